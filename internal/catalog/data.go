@@ -1,0 +1,5 @@
+package catalog
+
+import "brine/modules"
+
+func dataFunctions() [][]*modules.Func { return nil }

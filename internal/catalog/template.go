@@ -1,0 +1,5 @@
+package catalog
+
+import "brine/modules"
+
+func templateFunctions() [][]*modules.Func { return nil }

@@ -1,0 +1,88 @@
+// Package states says what a state function is. It observes the host and
+// returns a Change; only the engine takes the step that the Change holds, so no
+// state knows whether a run is a dry one. The functions are in the subpackages,
+// which build on the code of modules and never import the engine.
+package states
+
+import (
+	"fmt"
+
+	"brine/internal/function"
+	"brine/internal/value"
+	"brine/modules"
+)
+
+// Func is a state function. Its error fails the state, and is its comment.
+type Func = function.Func[*Context, *Change]
+
+// Registry finds state functions by name.
+type Registry = function.Registry[*Func]
+
+// Declare declares a state function. The engine always passes "name". It passes
+// a global argument, such as runas or check_cmd, only to a function that
+// declares it, which is then that function's to honour.
+func Declare[A any](info function.Info, observe func(*Context, A) (*Change, error)) *Func {
+	return function.Declare(info, observe)
+}
+
+// Context is what one state has to work with.
+type Context struct {
+	*modules.Host
+	Declaration
+	// Forecast holds what earlier states of a dry run would have done. In a real run it is empty.
+	Forecast *Forecast
+	// Required returns the states that this one requires, directly or through others.
+	Required func() []Declaration
+	// Dependents returns the states that require or watch this one directly.
+	Dependents func() []Declaration
+	// Warn adds a warning to the state's result.
+	Warn func(warning string)
+}
+
+// Declaration is a state as its SLS file declares it.
+type Declaration struct {
+	ID       string
+	SLS      string
+	Function string     // such as "file.managed"
+	Args     *value.Map // all of them, with name and the global ones; not to be changed
+}
+
+// Change is how the host differs from a state, with the step that mends it.
+type Change struct {
+	// Comment says what the step would do or, if there is no step, that all is well.
+	Comment string
+	// Predicted is the changes that a dry run reports.
+	Predicted *value.Map
+	// Apply takes the step, and is nil if nothing differs. With an error, its
+	// Outcome holds the changes that it did make.
+	Apply func() (Outcome, error)
+	// Effects is what the step would make, alter and remove.
+	Effects []Effect
+	// Opaque says that the step may have other effects too, as a package or a command has.
+	Opaque bool
+	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.
+	OnWatch func() (*Change, error)
+}
+
+// Outcome is what a step did.
+type Outcome struct {
+	Comment string
+	Changes *value.Map
+}
+
+// Unchanged returns the Change of a state that holds already.
+func Unchanged(format string, args ...any) *Change {
+	return &Change{Comment: fmt.Sprintf(format, args...)}
+}
+
+// MissingError says that something a state needs is not there. After an Opaque
+// step, a dry run reports it as "known after apply" instead of as a failure.
+type MissingError struct{ Err error }
+
+func (e *MissingError) Error() string { return e.Err.Error() }
+func (e *MissingError) Unwrap() error { return e.Err }
+
+// Missing returns a *MissingError: for a user, a folder, a program, a service and the like.
+func Missing(format string, args ...any) error {
+	return &MissingError{fmt.Errorf(format, args...)}
+}
