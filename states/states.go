@@ -35,6 +35,8 @@ type Context struct {
 	Required func() []Declaration
 	// Dependents returns the states that require or watch this one directly.
 	Dependents func() []Declaration
+	// Triggers returns the states that this one watches and that have changed.
+	Triggers func() []Declaration
 	// Warn adds a warning to the state's result.
 	Warn func(warning string)
 }
@@ -61,7 +63,10 @@ type Change struct {
 	// Opaque says that the step may have other effects too, as a package or a command has.
 	Opaque bool
 	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.
+	// It also serves listen, whatever this Change holds, and may come with an error.
 	OnWatch func() (*Change, error)
+	// Name, if set, is the name in the state's result.
+	Name value.Value
 }
 
 // Outcome is what a step did.
@@ -74,6 +79,9 @@ type Outcome struct {
 func Unchanged(format string, args ...any) *Change {
 	return &Change{Comment: fmt.Sprintf(format, args...)}
 }
+
+// KnownAfterApply begins the comment of a state that a dry run cannot judge.
+const KnownAfterApply = "Known after apply"
 
 // MissingError says that something a state needs is not there. After an Opaque
 // step, a dry run reports it as "known after apply" instead of as a failure.
