@@ -129,7 +129,10 @@ func (h *Host) Pure() bool { return !h.job.impure.Load() }
 
 // Renderer returns a renderer whose templates see h.
 func (h *Host) Renderer() *render.Renderer {
-	return &render.Renderer{Ctx: h.Ctx, Config: h.Config, Files: h.Files, Host: h}
+	return &render.Renderer{
+		Ctx: h.Ctx, Config: h.Config, Files: h.Files, Host: h,
+		Functions: h.Functions, Log: h.Log, MarkImpure: func() { h.job.impure.Store(true) },
+	}
 }
 
 // Shared returns the job's one T, which starts as the zero value. Parallel

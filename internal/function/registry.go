@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"brine/internal/spell"
 )
@@ -22,14 +23,15 @@ type Catalog interface {
 
 // Registry finds functions by name or alias.
 type Registry[F Declared] struct {
-	kind   string
-	byName map[string]F
+	kind    string
+	byName  map[string]F
+	modules map[string]bool
 }
 
 // NewRegistry gathers groups of functions. Its errors call one of them a kind, such as "state".
 func NewRegistry[F Declared](kind string, groups ...[]F) *Registry[F] {
 	all := slices.Concat(groups...)
-	r := &Registry[F]{kind: kind, byName: make(map[string]F, len(all))}
+	r := &Registry[F]{kind: kind, byName: make(map[string]F, len(all)), modules: map[string]bool{}}
 	for _, f := range all {
 		r.add(f.Describe().Name, f)
 		for _, alias := range f.Describe().Aliases {
@@ -44,6 +46,8 @@ func (r *Registry[F]) add(name string, f F) {
 		panic(fmt.Sprintf("the %s %s is declared twice", r.kind, name))
 	}
 	r.byName[name] = f
+	module, _, _ := strings.Cut(name, ".")
+	r.modules[module] = true
 }
 
 // Has says whether a function has this name.
@@ -51,6 +55,9 @@ func (r *Registry[F]) Has(name string) bool {
 	_, found := r.byName[name]
 	return found
 }
+
+// HasModule says whether some name starts with module and a dot.
+func (r *Registry[F]) HasModule(module string) bool { return r.modules[module] }
 
 // Lookup returns a function, or an error with a guess.
 func (r *Registry[F]) Lookup(name string) (F, error) {

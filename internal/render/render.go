@@ -6,6 +6,10 @@ package render
 import (
 	"context"
 	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+	"unicode/utf8"
 
 	"brine/internal/config"
 	"brine/internal/fileserver"
@@ -24,12 +28,23 @@ type Host interface {
 	Evaluate(name string, args function.Args) (value.Value, error)
 }
 
+// Catalog describes the execution functions of a Host.
+type Catalog interface {
+	function.Catalog
+	// HasModule says whether some function's name starts with module and a dot.
+	HasModule(module string) bool
+}
+
 // Renderer renders the files of one tree for one minion.
 type Renderer struct {
-	Ctx    context.Context
-	Config *config.Config
-	Files  *fileserver.View
-	Host   Host
+	Ctx       context.Context
+	Config    *config.Config
+	Files     *fileserver.View
+	Host      Host
+	Functions Catalog
+	Log       *slog.Logger
+	// MarkImpure is called when a template itself reads the host, the clock or chance.
+	MarkImpure func()
 }
 
 // Template is something to render.
@@ -41,7 +56,62 @@ type Template struct {
 }
 
 // Data renders a file through the chain of its #! line, or the default one.
-func (r *Renderer) Data(t Template) (value.Value, error) { return nil, errors.ErrUnsupported }
+// A chain that ends in a template engine gives text.
+func (r *Renderer) Data(t Template) (value.Value, error) {
+	return r.DataBy(r.Config.Text("renderer"), t)
+}
 
-// Text renders a file template with one engine, such as "jinja".
-func (r *Renderer) Text(engine string, t Template) (string, error) { return "", errors.ErrUnsupported }
+// DataBy is Data with another default chain.
+func (r *Renderer) DataBy(defaultChain string, t Template) (data value.Value, err error) {
+	defer value.Catch(&err)
+	t.Content = strings.TrimPrefix(t.Content, "\ufeff")
+	if at := firstInvalid(t.Content); at >= 0 {
+		return nil, notUTF8(t.Text, at)
+	}
+	if strings.TrimSpace(t.Content) == "" {
+		return value.NewMap(0), nil
+	}
+	chain, err := r.chain(t.Text, defaultChain)
+	if err != nil {
+		return nil, err
+	}
+	return r.runChain(chain, t)
+}
+
+// binaryProbe is how far into a file Salt looks to tell whether it is text.
+const binaryProbe = 2048
+
+// Text renders a file template with one engine, such as "jinja". A binary file comes back as it is.
+func (r *Renderer) Text(engine string, t Template) (text string, err error) {
+	defer value.Catch(&err)
+	run := engineNamed(engine)
+	if run == nil {
+		return "", fmt.Errorf("Specified template format %s is not supported; use jinja or pongo2", engine)
+	}
+	if at := firstInvalid(t.Content); at >= binaryProbe {
+		return "", notUTF8(t.Text, at)
+	} else if at >= 0 {
+		return t.Content, nil
+	}
+	rendered, err := run(&scope{Renderer: r, Template: t})
+	return rendered.Content, err
+}
+
+// firstInvalid returns the offset of the first byte that is not UTF-8, or -1.
+func firstInvalid(text string) int {
+	if utf8.ValidString(text) {
+		return -1
+	}
+	for at := 0; ; {
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if r == utf8.RuneError && size == 1 {
+			return at
+		}
+		at += size
+	}
+}
+
+func notUTF8(text source.Text, at int) error {
+	line := 1 + strings.Count(text.Content[:at], "\n")
+	return &source.Error{Pos: text.Pos(line), Err: errors.New("this line is not UTF-8; save the file in that encoding")}
+}

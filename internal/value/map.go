@@ -15,6 +15,8 @@ type Map struct {
 	entries []entry
 	index   map[Value]int // nil while a scan is faster
 	deleted int
+	// Ordered marks what is an OrderedDict in Salt, whose keys the yaml filter does not sort.
+	Ordered bool
 }
 
 type entry struct {
@@ -271,6 +273,7 @@ func (m *Map) Clone() *Map {
 // mapValues converts values as they are stored, so lazy ones reach convert unread.
 func (m *Map) mapValues(convert func(Value) Value) *Map {
 	out := NewMap(m.Len())
+	out.Ordered = m != nil && m.Ordered
 	for e := range m.live() {
 		out.entries = append(out.entries, entry{e.key, convert(e.value), e.pos})
 	}

@@ -92,7 +92,7 @@ func (d *dumper) children(v value.Value) []value.Value {
 		return items
 	}
 	keys := m.Keys()
-	if d.style.SortKeys {
+	if d.style.SortKeys && (!d.style.KeepOrdered || !m.Ordered) {
 		keys = sortedIfPossible(keys)
 	}
 	pairs := make([]value.Value, 0, 2*len(keys))

@@ -33,12 +33,13 @@ func LayoutOf(flowStyle value.Value) Layout {
 
 // Style holds the options of PyYAML's dump. Salt's uses of it are:
 //
-//	the yaml filter    Style{Layout: Flow, SortKeys: true}, trimmed
+//	the yaml filter    Style{Layout: Flow, SortKeys: true, KeepOrdered: true}, trimmed
 //	the serializer     Style{Layout: Mixed, SortKeys: true, ASCII: true}, through Serialize
 //	the grains file    Style{SortKeys: true}
 type Style struct {
 	Layout        Layout
 	SortKeys      bool
+	KeepOrdered   bool   // SortKeys leaves an Ordered map alone
 	ASCII         bool   // escape all else: allow_unicode=False
 	Indent        int    // 2 to 9; else 2
 	Width         int    // 0 for 80; below 0 for no folding

@@ -1,0 +1,175 @@
+package render
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"brine/internal/json"
+	"brine/internal/source"
+	"brine/internal/spell"
+	"brine/internal/value"
+	"brine/internal/yaml"
+)
+
+// An engine turns text into text, and a parser turns it into data.
+type (
+	engine func(*scope) (source.Text, error)
+	parser func(source.Text) (value.Value, error)
+)
+
+// A chain is any number of engines, and then a parser or none.
+type chain struct {
+	engines []engine
+	parse   parser
+}
+
+var rendererNames = []string{"jinja", "pongo2", "yaml", "json", "text"}
+
+func engineNamed(name string) engine {
+	switch name {
+	case "jinja":
+		return (*scope).jinja
+	case "pongo2":
+		return (*scope).pongo2
+	}
+	return nil
+}
+
+func parserNamed(name string) parser {
+	switch name {
+	case "yaml":
+		return parseYAML
+	case "json":
+		return parseJSON
+	case "text":
+		return func(text source.Text) (value.Value, error) { return value.String(withoutShebang(text.Content)), nil }
+	}
+	return nil
+}
+
+// shebang returns the chain that the first line names. A path, as in #!/bin/sh, names none.
+func shebang(content string) (string, bool) {
+	line, _, _ := strings.Cut(content, "\n")
+	spec, found := strings.CutPrefix(line, "#!")
+	return strings.TrimSpace(spec), found && !strings.HasPrefix(spec, "/")
+}
+
+func withoutShebang(content string) string {
+	if _, found := shebang(content); found {
+		_, content, _ = strings.Cut(content, "\n")
+	}
+	return content
+}
+
+func (r *Renderer) chain(text source.Text, defaultChain string) (chain, error) {
+	spec, found := shebang(text.Content)
+	if !found {
+		c, err := r.parseChain(defaultChain)
+		if err != nil {
+			return c, source.Errorf(source.Pos{File: text.File}, "the default renderer '%s': %w", defaultChain, err)
+		}
+		return c, nil
+	}
+	c, err := r.parseChain(spec)
+	if err != nil {
+		return c, text.ErrorAt(1, 0, err)
+	}
+	return c, nil
+}
+
+func (r *Renderer) parseChain(spec string) (c chain, err error) {
+	if format, found := strings.CutSuffix(spec, "_jinja"); found {
+		spec = "jinja|" + format // the older spelling, as in yaml_jinja
+	}
+	for part := range strings.SplitSeq(spec, "|") {
+		name, option, _ := strings.Cut(strings.TrimSpace(part), " ")
+		if !r.allows(name) {
+			r.Log.Warn("a renderer is skipped, as renderer_whitelist or renderer_blacklist says", "renderer", name)
+			continue
+		}
+		run, parse := engineNamed(name), parserNamed(name)
+		switch {
+		case run == nil && parse == nil:
+			return c, fmt.Errorf("the renderer '%s' is not available: Brine has %s%s",
+				name, strings.Join(rendererNames, ", "), spell.Hint(name, rendererNames))
+		case option != "":
+			return c, fmt.Errorf("the renderer %s takes no option, and got '%s'", name, option)
+		case c.parse != nil:
+			return c, fmt.Errorf("the renderer %s needs text, and the one before it gives data; change their order", name)
+		case run != nil:
+			c.engines = append(c.engines, run)
+		default:
+			c.parse = parse
+		}
+	}
+	if c.engines == nil && c.parse == nil {
+		return c, errors.New("renderer_whitelist and renderer_blacklist allow none of these renderers")
+	}
+	return c, nil
+}
+
+func (r *Renderer) allows(name string) bool {
+	allowed := r.Config.Texts("renderer_whitelist")
+	return (len(allowed) == 0 || slices.Contains(allowed, name)) && !slices.Contains(r.Config.Texts("renderer_blacklist"), name)
+}
+
+func (r *Renderer) runChain(c chain, t Template) (_ value.Value, err error) {
+	hadCRLF := strings.Contains(t.Content, "\r\n")
+	for _, run := range c.engines {
+		if t.Text, err = run(&scope{Renderer: r, Template: t, inChain: true}); err != nil {
+			return nil, err
+		}
+	}
+	if c.parse != nil {
+		return c.parse(t.Text)
+	}
+	if hadCRLF && !strings.Contains(t.Content, "\r\n") {
+		t.Content = strings.ReplaceAll(t.Content, "\n", "\r\n")
+	}
+	return value.String(t.Content), nil
+}
+
+func parseYAML(text source.Text) (value.Value, error) {
+	data, err := yaml.Load(text)
+	if err != nil {
+		return nil, err
+	}
+	if !value.Truth(data) {
+		return value.NewMap(0), nil
+	}
+	var walk value.Walk
+	keepOrder(&walk, data)
+	return data, nil
+}
+
+// keepOrder marks the maps that Salt's yaml renderer makes as ordered ones.
+func keepOrder(walk *value.Walk, v value.Value) {
+	switch v := v.(type) {
+	case *value.Map:
+		walk.Enter(v.Len())
+		defer walk.Leave()
+		v.Ordered = true
+		for _, item := range v.All() {
+			keepOrder(walk, item)
+		}
+	case *value.List:
+		walk.Enter(len(v.Items))
+		defer walk.Leave()
+		for _, item := range v.Items {
+			keepOrder(walk, item)
+		}
+	}
+}
+
+func parseJSON(text source.Text) (value.Value, error) {
+	if strings.HasPrefix(text.Content, "#!") {
+		_, rest, _ := strings.Cut(text.Content, "\n")
+		text.Content = "\n" + rest // the other lines keep their numbers
+	}
+	if strings.TrimSpace(text.Content) == "" {
+		return value.NewMap(0), nil
+	}
+	return json.Load(text)
+}

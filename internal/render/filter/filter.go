@@ -1,0 +1,81 @@
+// Package filter holds the filters, tests and globals that Salt adds to Jinja.
+// It may import jinja, yaml, json, pattern and the packages below them.
+package filter
+
+import (
+	"slices"
+
+	"brine/internal/function"
+	"brine/internal/jinja"
+	"brine/internal/value"
+)
+
+// Host is what a filter needs of a render, which passes it as jinja.Input.Host.
+type Host interface {
+	// Evaluate calls an execution function.
+	Evaluate(name string, args function.Args) (value.Value, error)
+	// MarkImpure notes that a filter read the host, the clock or chance.
+	MarkImpure()
+}
+
+func hostOf(c *jinja.Call) Host { return c.Host.(Host) }
+
+// Filters returns Salt's filters.
+func Filters() []jinja.Filter {
+	return slices.Concat(serializeFilters(), regexFilters())
+}
+
+// Tests returns Salt's tests.
+func Tests() []jinja.Filter {
+	return []jinja.Filter{raw("list", isList), plain("match", matches)}
+}
+
+// subject is the parameters of a filter that has none but what it is applied to.
+type subject[T any] struct {
+	Value T `arg:"value,required"`
+}
+
+// raw declares a filter whose parameters are the fields of A, the first being
+// what it is applied to. They may hold generators and undefined values.
+func raw[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filter {
+	declared := function.Declare(function.Info{Name: name}, run)
+	return jinja.Filter{Name: name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+		result, err := declared.Call(c, withSubject(v, args))
+		if err != nil {
+			// An undefined argument is the likelier cause, and its error names it.
+			if _, undefined := c.PlainArgs(withSubject(v, args)); undefined != nil {
+				return nil, undefined
+			}
+			return nil, err
+		}
+		return value.Of(result), nil
+	}}
+}
+
+// plain is raw for a filter that takes only plain values.
+func plain[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filter {
+	filter := raw(name, run)
+	return jinja.Filter{Name: name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+		args, err := c.PlainArgs(withSubject(v, args))
+		if err != nil {
+			return nil, err
+		}
+		v, args.Positional = args.Positional[0], args.Positional[1:]
+		return filter.Run(c, v, args)
+	}}
+}
+
+// simple declares a filter that takes no arguments and cannot fail.
+func simple[T, R any](name string, run func(T) R) jinja.Filter {
+	return plain(name, func(_ *jinja.Call, a subject[T]) (R, error) { return run(a.Value), nil })
+}
+
+func withSubject(v value.Value, args function.Args) function.Args {
+	args.Positional = append([]value.Value{v}, args.Positional...)
+	return args
+}
+
+func isList(_ *jinja.Call, a subject[value.Value]) (bool, error) {
+	_, ok := a.Value.(*value.List)
+	return ok, nil
+}
