@@ -43,8 +43,9 @@ type Host struct {
 	Live      io.Writer         // if not nil, takes the output of the user's commands as it comes
 	Progress  func(step string) // if not nil, is told what the job is doing
 
-	job   *job
-	facts *facts
+	job        *job
+	facts      *facts
+	inTemplate bool
 }
 
 // job is what all copies of a Host share.
@@ -117,12 +118,17 @@ func (h *Host) Call(name string, args function.Args) (value.Value, error) {
 
 // Evaluate is Call for a template, to which a result with an Exit is a result like any other.
 func (h *Host) Evaluate(name string, args function.Args) (value.Value, error) {
-	result, err := h.Call(name, args)
+	inner := *h
+	inner.inTemplate = true
+	result, err := inner.Call(name, args)
 	if _, exited := err.(Exit); exited { //nolint:errorlint // as in Declare
 		return result, nil
 	}
 	return result, err
 }
+
+// InTemplate says whether the function was called through Evaluate.
+func (h *Host) InTemplate() bool { return h.inTemplate }
 
 // Pure says whether every function that the job has called was Pure.
 func (h *Host) Pure() bool { return !h.job.impure.Load() }
