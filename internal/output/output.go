@@ -1,0 +1,98 @@
+// Package output prints results as Salt's outputters do. A result comes from
+// a minion, which is not trusted: it may have any shape, and its control codes
+// are never printed. It may import value, yaml, json and spell.
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"brine/internal/spell"
+	"brine/internal/value"
+)
+
+// Options are Salt's output settings. The zero Options are its defaults for a pipe.
+type Options struct {
+	Color  bool
+	Indent *int // --out-indent, for json, yaml and pprint; below 0 for none
+
+	StateOutput   string   // one of StateOutputs; "" for full
+	HideUnchanged bool     // state_verbose: False, or state_output_diff
+	Tabular       bool     // state_tabular
+	Percent       bool     // state_output_pct
+	HideTimes     bool     // state_output_profile: False
+	Terse         []string // state_output_terse: the results (True, False, None) that filter shortens
+	Exclude       []string // state_output_exclude: those that it leaves out
+}
+
+var outputters = [...]struct {
+	name  string
+	write func(*page, value.Value)
+}{
+	{"highstate", (*page).highstate},
+	{"json", (*page).json},
+	{"key", (*page).keys},
+	{"nested", (*page).nested},
+	{"newline_values_only", (*page).valuesOnly},
+	{"no_return", (*page).noReturn},
+	{"pprint", (*page).pprint},
+	{"quiet", func(*page, value.Value) {}},
+	{"raw", (*page).raw},
+	{"text", (*page).txt},
+	{"txt", (*page).txt},
+	{"yaml", (*page).yaml},
+}
+
+// Names lists the outputters.
+func Names() []string {
+	names := make([]string, len(outputters))
+	for i, known := range outputters {
+		names[i] = known.name
+	}
+	return names
+}
+
+// Printer prints results in one format. It is safe for concurrent use.
+type Printer struct {
+	write   func(*page, value.Value)
+	options Options
+}
+
+// New returns the outputter of a name; "" is nested.
+func New(name string, options Options) (*Printer, error) {
+	options.StateOutput = strings.ToLower(cmp.Or(options.StateOutput, "full"))
+	if err := checkStateOutput(options.StateOutput); err != nil {
+		return nil, err
+	}
+	for _, known := range outputters {
+		if known.name == cmp.Or(name, "nested") {
+			return &Printer{known.write, options}, nil
+		}
+	}
+	return nil, unknown("outputter", name, Names())
+}
+
+func unknown(kind, name string, known []string) error {
+	hint := cmp.Or(spell.Hint(name, known), "; use one of "+strings.Join(known, ", "))
+	return fmt.Errorf("there is no %s %q%s", kind, name, hint)
+}
+
+// Print writes data, usually {minion id: result}, and ends it with one line
+// end. What prints as nothing writes nothing.
+func (p *Printer) Print(w io.Writer, data value.Value) error {
+	return p.print(&page{Options: p.options, out: w}, data)
+}
+
+// PrintFailed is Print for the result of a function that failed, which nested shows in red.
+func (p *Printer) PrintFailed(w io.Writer, data value.Value) error {
+	return p.print(&page{Options: p.options, out: w, failed: true}, data)
+}
+
+func (p *Printer) print(sheet *page, data value.Value) (err error) {
+	defer func() { err = cmp.Or(err, sheet.finish()) }()
+	defer value.Catch(&err)
+	p.write(sheet, data)
+	return nil
+}
