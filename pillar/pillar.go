@@ -1,0 +1,118 @@
+// Package pillar compiles one minion's pillar from the top files and SLS files
+// of a pillar tree. It may import top, targeting, render, merge and the packages below them.
+package pillar
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+
+	"brine/internal/merge"
+	"brine/internal/render"
+	"brine/internal/source"
+	"brine/internal/top"
+	"brine/internal/value"
+)
+
+// Request asks for one minion's pillar.
+type Request struct {
+	// Env is the one environment to read. With "", the pillarenv setting decides, and without that all are read.
+	Env string
+	// Saltenv is that of the job, if it names one.
+	Saltenv string
+	// Overrides, which may be nil, win over the files.
+	Overrides *value.Map
+	// NewRenderer returns a renderer whose Files are the pillar tree, whose Config
+	// has the minion's id, and whose templates get visible as their pillar.
+	NewRenderer func(visible *value.Map) *render.Renderer
+}
+
+// Compile returns a pillar of the caller's own, or an *Error: never a part of one.
+func Compile(request Request) (*value.Map, error) {
+	c := &compiler{Renderer: request.NewRenderer(request.Overrides.Copy())}
+	pillar, err := c.compile(request)
+	if fault, ok := errors.AsType[*top.FileError](err); ok {
+		c.fail(fault.File, fault.Err)
+	} else if err != nil {
+		c.fail("the pillar tree", err)
+	}
+	if len(c.failures) > 0 {
+		return nil, &Error{c.failures}
+	}
+	return pillar, nil
+}
+
+type compiler struct {
+	*render.Renderer
+	strategy merge.Strategy
+	failures []Failure
+}
+
+func (c *compiler) fail(file string, err error) { c.failures = append(c.failures, Failure{file, err}) }
+
+func (c *compiler) merge(earlier, later *value.Map) {
+	c.strategy.Into(earlier, later, c.Config.Bool("pillar_merge_lists"))
+}
+
+func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
+	defer value.Catch(&err)
+	if c.strategy, err = merge.Parse(c.Config.Text("pillar_source_merging_strategy")); err != nil {
+		return nil, err
+	}
+	selection, err := c.selection(request)
+	if err != nil {
+		return nil, err
+	}
+	pillar = request.Overrides.Copy()
+	for _, env := range selection {
+		e := newEnvironment(c, env.Name)
+		for _, item := range env.Items {
+			for _, sls := range e.find(item) {
+				c.merge(pillar, e.load(sls, nil))
+			}
+		}
+	}
+	c.merge(pillar, request.Overrides.Copy())
+	return pillar, nil
+}
+
+func (c *compiler) selection(request Request) (top.Selection, error) {
+	only := request.Env
+	if only == "" && c.Config.Bool("pillarenv_from_saltenv") {
+		only = request.Saltenv
+	}
+	if only = cmp.Or(only, c.Config.Text("pillarenv")); only != "" {
+		return top.Pillar(c.Renderer, []string{only}, only)
+	}
+	saltenv := cmp.Or(request.Saltenv, "base")
+	if c.strategy == merge.None {
+		return top.Pillar(c.Renderer, []string{saltenv}, "")
+	}
+	envs, err := c.Files.Envs()
+	if err != nil {
+		return nil, err
+	}
+	// Roots named __env__ serve the job's environment, which is not among those listed.
+	return top.Pillar(c.Renderer, append(envs, saltenv), "")
+}
+
+// find returns the files that a name or a glob stands for.
+func (e *environment) find(item top.Item) []top.SLS {
+	names, err := top.Expand(e.Files, e.name, item.Name)
+	if err != nil {
+		e.fail(item.Name, err)
+		return nil
+	}
+	var files []top.SLS
+	for _, name := range names {
+		switch sls, err := top.Find(e.Files, e.name, name); {
+		case err == nil:
+			files = append(files, sls)
+		case !errors.Is(err, fs.ErrNotExist):
+			e.fail(name, err)
+		case !item.IgnoreMissing:
+			e.fail(name, source.Errorf(item.Pos, "Specified SLS '%s' in environment '%s' is not available", name, e.name))
+		}
+	}
+	return files
+}
