@@ -3,10 +3,7 @@
 package yaml
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"strings"
 
 	syntax "go.yaml.in/yaml/v4"
 
@@ -29,26 +26,6 @@ func Load(text source.Text) (value.Value, error) {
 	}
 	b := builder{text: text}
 	return b.build(root)
-}
-
-// parse returns the top node, or nil if there is none.
-func parse(text source.Text) (*syntax.Node, error) {
-	loader, err := syntax.NewLoader(strings.NewReader(text.Content))
-	if err != nil {
-		return nil, err
-	}
-	var first, second syntax.Node
-	if err := loader.Load(&first); errors.Is(err, io.EOF) {
-		return nil, nil
-	} else if err != nil {
-		return nil, explain(text, err)
-	}
-	if err := loader.Load(&second); err == nil {
-		return nil, text.ErrorAt(second.Line, second.Column, errors.New("a second YAML document starts here; a file holds one, so remove the ---"))
-	} else if !errors.Is(err, io.EOF) {
-		return nil, explain(text, err)
-	}
-	return first.Content[0], nil
 }
 
 // builder turns nodes into values, and measures them as if aliases were written out.
