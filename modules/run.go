@@ -1,6 +1,10 @@
 package modules
 
-import "brine/internal/process"
+import (
+	"errors"
+
+	"brine/internal/process"
+)
 
 // Command is a program to run. It gets the job's environment, the state's
 // runas and umask, and the C locale, unless it says otherwise.
@@ -34,6 +38,16 @@ func (h *Host) Start(c Command) (pid int, err error) {
 
 // Which returns the path of a program, or a *process.NotFoundError.
 func (h *Host) Which(program string) (string, error) { return h.Process.Which(program) }
+
+// Succeeded gives the result of a function that answers True or False, from
+// the error of Output. Why a program failed goes to the log.
+func (h *Host) Succeeded(err error) (bool, error) {
+	if _, failed := errors.AsType[*process.ExitError](err); failed {
+		h.Log.Error(err.Error())
+		return false, Exit(1)
+	}
+	return err == nil, err
+}
 
 // logStart leaves out the arguments, which may be secrets.
 func (h *Host) logStart(c Command) {

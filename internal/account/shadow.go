@@ -31,3 +31,6 @@ func parseShadow(fields []string) (Shadow, bool) {
 
 // ShadowOf returns a user's shadow entry, or a *NotFoundError. Only root may read it.
 func ShadowOf(user string) (Shadow, error) { return shadows.byName(user) }
+
+// Shadows returns every shadow entry.
+func Shadows() ([]Shadow, error) { return shadows.all() }
