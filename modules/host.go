@@ -111,7 +111,7 @@ func (h *Host) Call(name string, args function.Args) (value.Value, error) {
 		return nil, err
 	}
 	if f.Effect != function.Pure {
-		h.job.impure.Store(true)
+		h.MarkImpure()
 	}
 	return f.Call(h, args)
 }
@@ -130,6 +130,9 @@ func (h *Host) Evaluate(name string, args function.Args) (value.Value, error) {
 // InTemplate says whether the function was called through Evaluate.
 func (h *Host) InTemplate() bool { return h.inTemplate }
 
+// MarkImpure notes that the job has read more than a Pure function may.
+func (h *Host) MarkImpure() { h.job.impure.Store(true) }
+
 // Pure says whether every function that the job has called was Pure.
 func (h *Host) Pure() bool { return !h.job.impure.Load() }
 
@@ -137,7 +140,7 @@ func (h *Host) Pure() bool { return !h.job.impure.Load() }
 func (h *Host) Renderer() *render.Renderer {
 	return &render.Renderer{
 		Ctx: h.Ctx, Config: h.Config, Files: h.Files, Host: h,
-		Functions: h.Functions, Log: h.Log, MarkImpure: func() { h.job.impure.Store(true) },
+		Functions: h.Functions, Log: h.Log, MarkImpure: h.MarkImpure,
 	}
 }
 

@@ -1,5 +1,14 @@
 package catalog
 
-import "brine/modules"
+import (
+	"brine/modules"
+	"brine/modules/defaults"
+	"brine/modules/hashutil"
+	"brine/modules/log"
+	"brine/modules/random"
+	"brine/modules/slsutil"
+)
 
-func templateFunctions() [][]*modules.Func { return nil }
+func templateFunctions() [][]*modules.Func {
+	return [][]*modules.Func{slsutil.Functions, defaults.Functions, log.Functions, hashutil.Functions, random.Functions}
+}

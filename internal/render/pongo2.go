@@ -94,7 +94,9 @@ func (p *pongoRun) placed(err error) error {
 func (s *scope) pongoContext() pongo2.Context {
 	context := pongo2.Context{}
 	for _, name := range s.Names() {
-		if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if strings.ContainsFunc(name, func(r rune) bool {
+			return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}) {
 			continue // pongo2 refuses a context with such a name, and no template could read it
 		}
 		context[name] = sync.OnceValues(func() (*pongo2.Value, error) {

@@ -22,7 +22,8 @@ func hostOf(c *jinja.Call) Host { return c.Host.(Host) }
 
 // Filters returns Salt's filters.
 func Filters() []jinja.Filter {
-	return slices.Concat(serializeFilters(), regexFilters())
+	return slices.Concat(serializeFilters(), regexFilters(), textFilters(), hashFilters(), listFilters(), setFilters(),
+		combinationFilters(), mapFilters(), networkFilters(), hostFilters())
 }
 
 // Tests returns Salt's tests.
@@ -70,12 +71,20 @@ func simple[T, R any](name string, run func(T) R) jinja.Filter {
 	return plain(name, func(_ *jinja.Call, a subject[T]) (R, error) { return run(a.Value), nil })
 }
 
+// fallible is simple for a filter that can fail.
+func fallible[T, R any](name string, run func(T) (R, error)) jinja.Filter {
+	return plain(name, func(_ *jinja.Call, a subject[T]) (R, error) { return run(a.Value) })
+}
+
+// impure marks a filter that reads the host, the clock or chance.
+func impure(f jinja.Filter) jinja.Filter {
+	return jinja.Filter{Name: f.Name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+		hostOf(c).MarkImpure()
+		return f.Run(c, v, args)
+	}}
+}
+
 func withSubject(v value.Value, args function.Args) function.Args {
 	args.Positional = append([]value.Value{v}, args.Positional...)
 	return args
-}
-
-func isList(_ *jinja.Call, a subject[value.Value]) (bool, error) {
-	_, ok := a.Value.(*value.List)
-	return ok, nil
 }

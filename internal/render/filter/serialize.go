@@ -20,6 +20,7 @@ func serializeFilters() []jinja.Filter {
 		plain("json", sortedJSON),
 		plain("tojson", safeJSON),
 		raw("python", toPython),
+		fallible("xml", toXML),
 		raw("yaml_dquote", printed(doubleQuoted)),
 		raw("yaml_squote", printed(singleQuoted)),
 		plain("yaml_encode", yamlScalar),
