@@ -120,3 +120,13 @@ func (f *Forecast) Opaque() bool {
 	defer f.mu.Unlock()
 	return f.opaque
 }
+
+// Pending says whether any step with an effect is pending.
+func (f *Forecast) Pending() bool {
+	if f == nil {
+		return false
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.opaque || f.count > 0
+}

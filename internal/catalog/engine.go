@@ -1,10 +1,13 @@
 package catalog
 
 import (
+	"brine/internal/highstate"
 	"brine/modules"
 	"brine/states"
+	"brine/states/module"
+	"brine/states/test"
 )
 
-func engineFunctions() [][]*modules.Func { return nil }
+func engineFunctions() [][]*modules.Func { return [][]*modules.Func{highstate.Functions(States)} }
 
-func engineStates() [][]*states.Func { return nil }
+func engineStates() [][]*states.Func { return [][]*states.Func{test.States(), module.States()} }

@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"io/fs"
+	"strconv"
+	"strings"
+
+	"brine/internal/highstate/compile"
+	"brine/internal/source"
+	"brine/internal/value"
+)
+
+// IsGlobal says whether an argument is the engine's, and so is valid on any state.
+func IsGlobal(key string) bool {
+	switch key {
+	case "name":
+		return false
+	case "onlyif", "unless", "creates", "check_cmd", "cmd_opts_exclude", "retry", "failhard", "parallel", "order", "name_order",
+		"runas", "runas_password", "umask", "saltenv", "reload_modules", "force_reload_modules", "reload_grains", "reload_pillar",
+		"aggregate", "fire_event", "onfail_stop", "fun", "state":
+		return true
+	}
+	return strings.HasPrefix(key, "__") || compile.IsRequisite(key)
+}
+
+func (c *call) flag(key string) bool { return value.Truth(c.node.Args.At(key)) }
+
+// global returns a global argument, unless the function declares it and so honours it by itself.
+func (c *call) global(key string) (value.Value, bool) {
+	v, given := c.node.Args.Get(key)
+	return v, given && c.function.Param(key) == nil
+}
+
+func (c *call) pos(key string) source.Pos { return c.node.Args.Pos(value.String(key)) }
+
+func (c *call) warnAt(key, format string, args ...any) {
+	c.warn(source.Errorf(c.pos(key), format, args...).Error())
+}
+
+func (c *call) warnOfUnsupported() {
+	if c.flag("fire_event") {
+		c.warnAt("fire_event", "fire_event sent no event: Brine's states do not report to an event bus")
+	}
+	if stop, given := c.node.Args.Get("onfail_stop"); given && !value.Truth(stop) {
+		c.warnAt("onfail_stop", "onfail_stop has no effect: a failed state always fails the run")
+	}
+}
+
+// keywords returns the function's own copy of its arguments, with the slots filled.
+func (c *call) keywords() (*value.Map, error) {
+	args := c.node.Args
+	keywords := value.NewMap(args.Len())
+	for key, v := range args.All() {
+		if name := value.Str(key); !IsGlobal(name) || c.function.Param(name) != nil {
+			keywords.SetAt(key, value.Copy(v), args.Pos(key))
+		}
+	}
+	return keywords, c.fillSlots(keywords)
+}
+
+// enterScope gives the call a host with the state's environment, user and umask.
+func (c *call) enterScope(env string) error {
+	runas, umask := c.node.Args.At("runas"), c.node.Args.At("umask")
+	if (env == "" || env == c.host.Saltenv) && runas == nil && umask == nil {
+		return nil
+	}
+	host := *c.host
+	if c.host = &host; env != "" {
+		host.Saltenv = env
+	}
+	if value.Truth(runas) {
+		host.Process.RunAs = value.Str(runas)
+	}
+	if umask != nil {
+		bits, err := strconv.ParseUint(strings.TrimPrefix(value.Str(umask), "0o"), 8, 9)
+		if err != nil {
+			return source.Errorf(c.pos("umask"), "Invalid umask: %s; give up to three octal digits, such as 022", value.Str(umask))
+		}
+		host.Process.Umask = new(fs.FileMode(bits))
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"brine/internal/function"
+	"brine/internal/highstate/graph"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/states"
+)
+
+// call is one state at work. Of the run it uses only what never changes, so it can go on in the background.
+type call struct {
+	*Result
+	node     *graph.Node
+	graph    *graph.Graph
+	options  *Options
+	host     *modules.Host
+	forecast *states.Forecast
+	triggers []*graph.Node
+	dry      bool
+	preview  bool // dry, and its step may never be taken
+
+	function *states.Func
+	onWatch  func() (*states.Change, error)
+	withheld bool
+	hopeless bool // the declaration is wrong, which neither check_cmd nor retry can mend
+	calls    int
+}
+
+func (r *run) newCall(n *graph.Node, triggers []*graph.Node) *call {
+	c := &call{
+		Result: newResult(n.Chunk, Succeeded, ""), node: n, graph: r.graph, options: &r.Options,
+		forecast: r.forecast, triggers: triggers, dry: r.DryRun, host: r.host,
+	}
+	var err error
+	if c.function, err = r.States.Lookup(n.FullName()); err != nil {
+		err = errors.New(describeUnknownFunction(n.Chunk, err))
+	} else if c.withheld, err = r.policy.withholds(r.host, n.Chunk); err == nil {
+		err = c.enterScope(r.policy.envOf(n.Chunk))
+	}
+	if c.hopeless = err != nil; c.hopeless {
+		c.fail(err)
+	}
+	c.warnOfUnsupported()
+	return c
+}
+
+// detach gives the call its own grains and pillar, which templates may change.
+func (c *call) detach() {
+	pillar, err := c.host.Pillar()
+	pillar = pillar.Copy()
+	c.host = c.host.WithGrains(c.host.Grains().Copy()).WithPillar(func() (*value.Map, error) { return pillar, err })
+	c.done = make(chan struct{})
+}
+
+// run calls the state, and lets it react if a watched state has changed and it has not.
+func (c *call) run() {
+	c.retry(func() error { return c.guarded(c.observe) })
+	if c.triggers != nil && c.onWatch != nil && !c.Changed() && !c.Guarded {
+		c.retry(func() error { return c.take(c.onWatch()) })
+	}
+}
+
+// react lets the state react to what it listens to.
+func (c *call) react() {
+	c.retry(func() error {
+		return c.guarded(func() (*states.Change, error) {
+			change, err := c.observe()
+			if c.onWatch != nil {
+				return c.onWatch()
+			}
+			if err == nil && change.Apply == nil {
+				c.warn(c.function.Name + " has no reaction for listen to set off")
+			}
+			return change, err
+		})
+	})
+}
+
+// attempt makes one try, and has check_cmd judge it.
+func (c *call) attempt(try func() error) {
+	c.calls++
+	c.Status, c.Comment, c.Changes, c.Change, c.Guarded = Succeeded, "", nil, nil, false
+	if err := survive(try); err != nil {
+		c.fail(err)
+	}
+	if !c.hopeless && (c.Status == Succeeded || c.Status == Failed) {
+		c.checkOutcome()
+	}
+	c.Duration = time.Since(c.Start)
+}
+
+// survive makes a panic the failure of one state.
+func survive(try func() error) (err error) {
+	defer func() {
+		if caught := recover(); caught != nil {
+			err = fmt.Errorf("the state crashed, which is a fault in Brine: %v", caught)
+		}
+	}()
+	defer value.Catch(&err)
+	return try()
+}
+
+func (c *call) fail(err error) {
+	// What a preview misses may be what the prereq is about to make.
+	_, missing := errors.AsType[*states.MissingError](err)
+	if _, unknown := errors.AsType[errUnknown](err); unknown || missing && (c.preview || c.forecast.Opaque()) {
+		c.Status, c.Comment = Unknown, states.KnownAfterApply+": "+err.Error()
+		return
+	}
+	c.Status, c.Comment = Failed, err.Error()
+}
+
+// guarded takes a change unless the state's conditions forbid it.
+func (c *call) guarded(observe func() (*states.Change, error)) error {
+	if err := c.checkConditions(); err != nil || c.Guarded {
+		return err
+	}
+	if c.withheld {
+		c.Status, c.Comment = Withheld, "Failed to meet global state conditions. State not called."
+		return nil
+	}
+	return c.take(observe())
+}
+
+func (c *call) observe() (*states.Change, error) {
+	keywords, err := c.keywords()
+	if err != nil {
+		return nil, err
+	}
+	c.Name = keywords.At("name")
+	args := function.Args{Keywords: keywords}
+	if !c.options.Strict {
+		args.Warn = func(err error) { c.warn(err.Error()) }
+	}
+	change, err := c.function.Call(c.context(), args)
+	if c.onWatch = nil; change != nil {
+		c.onWatch = change.OnWatch
+	}
+	c.hopeless = err != nil && c.function.Check(args) != nil
+	return change, err
+}
+
+func (c *call) context() *states.Context {
+	return &states.Context{
+		Host: c.host, Declaration: declaration(c.node), Forecast: c.forecast, Warn: c.warn,
+		Required:   func() []states.Declaration { return declarations(c.node.Required()) },
+		Dependents: func() []states.Declaration { return declarations(c.graph.Dependents(c.node)) },
+		Triggers:   func() []states.Declaration { return declarations(c.triggers) },
+	}
+}
+
+func declaration(n *graph.Node) states.Declaration {
+	return states.Declaration{ID: n.ID, SLS: n.SLS, Function: n.FullName(), Args: n.Args}
+}
+
+func declarations(nodes []*graph.Node) []states.Declaration {
+	list := make([]states.Declaration, len(nodes))
+	for i, n := range nodes {
+		list[i] = declaration(n)
+	}
+	return list
+}
+
+// take is the one place where a step is taken.
+func (c *call) take(change *states.Change, err error) error {
+	if err != nil {
+		return err
+	}
+	if c.Comment = change.Comment; change.Name != nil {
+		c.Name = change.Name
+	}
+	if change.Apply == nil {
+		return nil
+	}
+	if c.Change = change; c.dry {
+		if c.Status, c.Changes = Pending, change.Predicted; !c.preview {
+			c.forecast.Add(change)
+		}
+		return nil
+	}
+	outcome, err := change.Apply()
+	c.Comment, c.Changes = outcome.Comment, outcome.Changes
+	return err
+}

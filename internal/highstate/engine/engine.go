@@ -1,0 +1,235 @@
+// Package engine runs a graph of states in Salt's order. It alone takes the
+// steps that states describe, and in a dry run it takes none. It may import
+// graph, compile, states, modules and the packages below them.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"brine/internal/highstate/compile"
+	"brine/internal/highstate/graph"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/states"
+)
+
+// Options say how to run.
+type Options struct {
+	States *states.Registry
+	DryRun bool
+	// Strict makes an error, and not a warning, of an argument that a function does not know.
+	Strict bool
+	// OnlyID, if not "", runs the states with this ID and what they need.
+	OnlyID string
+	// LoadPillar serves reload_pillar.
+	LoadPillar func() (*value.Map, error)
+}
+
+type run struct {
+	Options
+	host     *modules.Host
+	graph    *graph.Graph
+	forecast *states.Forecast // nil in a real run
+	policy   policy
+
+	steps   []step       // for each node
+	groups  []groupState // for each group
+	path    []*graph.Node
+	results []*Result
+	number  int // Salt counts every call of a function, also a retry or a reaction
+	guesses int
+	stopped bool
+}
+
+// step is how far a node has come.
+type step struct {
+	result     *Result
+	preview    *Result // what it would do, for a prereq
+	visiting   bool
+	previewing bool
+}
+
+// Run returns the results of the states in the order in which they began.
+func Run(h *modules.Host, g *graph.Graph, options Options) []*Result {
+	r := &run{
+		Options: options, host: h, graph: g, policy: newPolicy(h),
+		steps: make([]step, len(g.Nodes)), groups: make([]groupState, len(g.Groups)),
+	}
+	if r.DryRun {
+		r.forecast = &states.Forecast{}
+	}
+	r.prefetch()
+	for _, n := range g.Nodes {
+		if r.OnlyID == "" || n.ID == r.OnlyID {
+			r.visit(n)
+		}
+	}
+	for _, result := range r.results {
+		result.wait()
+	}
+	if r.OnlyID == "" {
+		r.notifyListeners()
+	}
+	return r.results
+}
+
+// visit runs what a state needs, and then the state.
+func (r *run) visit(n *graph.Node) {
+	s := &r.steps[n.Index]
+	if s.result != nil || r.stopped {
+		return
+	}
+	s.visiting = true
+	v := r.prepare(n, false)
+	s.visiting = false
+	if s.result != nil || r.stopped {
+		return
+	}
+	if v.instead != nil {
+		s.result = r.record(v.instead)
+		return
+	}
+	c := r.newCall(n, v.triggers)
+	s.result = r.start(c, c.run)
+}
+
+// preview finds out what a state would do, for the prereq of another.
+func (r *run) preview(n *graph.Node) {
+	s := &r.steps[n.Index]
+	if s.result != nil || s.preview != nil {
+		return
+	}
+	s.previewing = true
+	v := r.prepare(n, true)
+	s.previewing = false
+	switch {
+	case s.result != nil || r.stopped:
+	case v.instead == nil:
+		c := r.newCall(n, v.triggers)
+		c.dry, c.preview = true, true
+		c.run()
+		s.preview = c.Result
+	case v.provisional || s.visiting:
+		s.preview = v.instead
+	default:
+		s.result = r.record(v.instead)
+	}
+}
+
+// prepare brings a state's requisites to an end, and judges by them whether it is to run.
+func (r *run) prepare(n *graph.Node, previewing bool) verdict {
+	if refusal := r.policy.disabled(n.Chunk); refusal != "" {
+		return verdict{instead: newResult(n.Chunk, Failed, refusal)}
+	}
+	if missing := n.Missing(); missing != nil {
+		return verdict{instead: newResult(n.Chunk, Failed, r.describeMissing(missing))}
+	}
+	r.path = append(r.path, n)
+	defer func() { r.path = r.path[:len(r.path)-1] }()
+	edges := n.Edges
+	if previewing {
+		edges = slices.DeleteFunc(slices.Clone(edges), func(e graph.Edge) bool { return e.Kind == compile.Prerequired })
+	}
+	for _, edge := range edges {
+		if ahead := r.pull(edge, previewing); ahead != nil {
+			return verdict{instead: newResult(n.Chunk, Failed, describeCycle(r.path, ahead, edge.Pos))}
+		}
+		if r.stopped {
+			return verdict{}
+		}
+	}
+	return r.judge(n, edges)
+}
+
+// pull runs or previews the states of an edge. It returns one that closes a cycle, if any.
+func (r *run) pull(edge graph.Edge, previewing bool) *graph.Node {
+	group := &r.groups[edge.Index]
+	if edge.Kind == compile.Prereq && group.previewed != nil {
+		return nil
+	}
+	for group.begun < len(edge.Members) && r.steps[edge.Members[group.begun].Index].result != nil {
+		group.begun++
+	}
+	for _, member := range edge.Members[group.begun:] {
+		switch s := &r.steps[member.Index]; {
+		case s.result != nil || r.stopped:
+		case s.previewing:
+			return member
+		case edge.Kind == compile.Prereq || previewing && r.heldByPrereq(member):
+			r.preview(member)
+		case s.visiting:
+			return member
+		default:
+			r.visit(member)
+		}
+	}
+	return nil
+}
+
+// heldByPrereq says whether a state waits for a prereq that is being judged right now.
+func (r *run) heldByPrereq(n *graph.Node) bool {
+	underWay := func(m *graph.Node) bool { return r.steps[m.Index].visiting || r.steps[m.Index].previewing }
+	return slices.ContainsFunc(n.Edges, func(e graph.Edge) bool {
+		return e.Kind == compile.Prerequired && slices.ContainsFunc(e.Members, underWay)
+	})
+}
+
+// start does a call's work: at once, or in the background if the state is a parallel one.
+func (r *run) start(c *call, work func()) *Result {
+	if r.host.Ctx.Err() != nil {
+		r.stopped = true
+		return r.record(newResult(c.Chunk, Failed, fmt.Sprintf("The run ended before this state: %v", context.Cause(r.host.Ctx))))
+	}
+	if r.host.Progress != nil {
+		r.host.Progress(fmt.Sprintf("%s %s (%d of %d)", c.Chunk.FullName(), c.Chunk.ID, min(len(r.results)+1, len(r.steps)), len(r.steps)))
+	}
+	// A dry run keeps to one order, on which its forecast depends.
+	if c.Parallel = c.flag("parallel"); c.Parallel && !r.DryRun {
+		c.detach()
+		r.list(c.Result)
+		go func() {
+			defer close(c.done)
+			work()
+		}()
+		return c.Result
+	}
+	work()
+	r.number += max(c.calls-1, 0)
+	r.reload(c)
+	return r.record(c.Result)
+}
+
+// record lists a finished result, and ends the run if it fails hard.
+func (r *run) record(result *Result) *Result {
+	r.list(result)
+	if result.Status == Failed && !r.DryRun {
+		failhard, given := result.Chunk.Args.Get("failhard")
+		r.stopped = r.stopped || value.Truth(failhard) || !given && r.policy.failhard
+	}
+	return result
+}
+
+func (r *run) list(result *Result) {
+	result.Number = r.number
+	r.number++
+	r.results = append(r.results, result)
+}
+
+// reload gives later states the grains and the pillar that a state asks to have read again.
+func (r *run) reload(c *call) {
+	if c.flag("reload_grains") {
+		if err := r.host.Minion.ReloadGrains(r.host.Ctx); err != nil {
+			c.fail(fmt.Errorf("reload_grains: %w", err))
+		}
+		r.host = r.host.WithGrains(r.host.Minion.Grains())
+	}
+	if c.flag("reload_pillar") {
+		r.host = r.host.WithPillar(r.LoadPillar)
+		if _, err := r.host.Pillar(); err != nil {
+			c.fail(fmt.Errorf("reload_pillar: %w", err))
+			r.stopped = true
+		}
+	}
+}

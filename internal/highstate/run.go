@@ -1,0 +1,85 @@
+package highstate
+
+import (
+	"fmt"
+
+	"brine/internal/highstate/compile"
+	"brine/internal/highstate/engine"
+	"brine/internal/highstate/graph"
+	"brine/internal/highstate/turn"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/states"
+)
+
+type runner struct{ registry func() *states.Registry }
+
+// runOptions are the arguments of every function that runs states.
+type runOptions struct {
+	Options
+	Failhard *bool `arg:"failhard" doc:"End the run at the first failure. The default is the setting failhard."`
+	Terse    bool  `arg:"terse" doc:"Leave out the states that succeeded without changes."`
+}
+
+// request is one run of states.
+type request struct {
+	runOptions
+	function string
+	test     *bool
+	strict   bool
+	onlyID   string
+	chunks   func(*Job) ([]*compile.Chunk, error)
+}
+
+// run takes its turn before it renders, because templates look at the host that another run is changing.
+func (r runner) run(h *modules.Host, req request) (value.Value, error) {
+	h, release, err := turn.Take(h, req.function)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	j, err := NewJob(h, req.Options, req.test)
+	if err != nil {
+		return report(nil, err)
+	}
+	if req.Failhard != nil {
+		j.Config = j.Config.With("failhard", *req.Failhard)
+	}
+	chunks, err := req.chunks(j)
+	if none, ok := err.(noStates); ok { //nolint:errorlint // never wrapped
+		return none.result(), modules.Exit(1)
+	} else if err != nil {
+		return report(nil, err)
+	}
+	results := engine.Run(j.Host, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
+		States: r.registry(), DryRun: j.Config.Bool("test"), Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
+	})
+	return byTag(results, req.Terse)
+}
+
+func byTag(results []*engine.Result, terse bool) (out value.Value, err error) {
+	tagged := value.NewMap(len(results))
+	for _, result := range results {
+		if result.Status == engine.Failed {
+			err = modules.Exit(1)
+		}
+		if !terse || result.Status != engine.Succeeded || result.Changed() {
+			tagged.Set(result.Chunk.Tag(), result.Value())
+		}
+	}
+	return tagged, err
+}
+
+// noStates says why a highstate has nothing to run. Salt reports that as a failed state.
+type noStates string
+
+func (n noStates) Error() string { return string(n) }
+
+func (n noStates) result() value.Value {
+	return value.MapOf("no_|-states_|-states_|-None",
+		value.MapOf("result", false, "comment", string(n), "name", "No States", "changes", value.NewMap(0), "__run_num__", 0))
+}
+
+func topFailed(err error) noStates {
+	return noStates(fmt.Sprintf("Unable to render top file: %v", err))
+}
