@@ -21,11 +21,11 @@ func Load(c *config.Config) (*value.Map, error) {
 		return nil, err
 	}
 	grains := core(c, "/")
-	overlay(c, grains, static)
+	Overlay(c, grains, static)
 	if err := dropBlacklisted(grains, c.Texts("grains_blacklist")); err != nil {
 		return nil, fmt.Errorf("grains_blacklist: %w", err)
 	}
-	overlay(c, grains, c.Map("grains").Copy())
+	Overlay(c, grains, c.Map("grains").Copy())
 	return grains, nil
 }
 
@@ -42,7 +42,8 @@ func core(c *config.Config, host root) *value.Map {
 	return grains
 }
 
-func overlay(c *config.Config, grains, static *value.Map) {
+// Overlay puts static grains over others, key by key if grains_deep_merge is set.
+func Overlay(c *config.Config, grains, static *value.Map) {
 	if c.Bool("grains_deep_merge") {
 		grains.Merge(static, false)
 	} else {

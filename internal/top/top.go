@@ -6,11 +6,12 @@ package top
 import (
 	"slices"
 
+	"brine/internal/config"
+	"brine/internal/function"
 	"brine/internal/render"
 	"brine/internal/source"
 	"brine/internal/value"
 	"brine/targeting"
-	"brine/targeting/rangeserver"
 )
 
 // Selection is what the top files give to one minion, in order.
@@ -57,13 +58,21 @@ func (s *Selection) add(env string, items ...Item) {
 
 // matches says whether a rule's target picks the minion that r renders for.
 func (rule rule) matches(r *render.Renderer) (bool, error) {
-	options := targeting.Options{Nodegroups: r.Config.Map("nodegroups")}
-	if server := r.Config.Text("range_server"); server != "" {
-		options.Range = rangeserver.Hook(r.Ctx, server)
-	}
-	target, err := targeting.Parse(rule.kind(), rule.target, options)
+	target, err := targeting.Parse(rule.kind(), rule.target, TargetOptions(r.Config, r.Host))
 	if err != nil {
 		return false, &source.Error{Pos: rule.pos, Err: err}
 	}
 	return target.Match(targeting.Minion{ID: r.Config.Text("id"), Grains: r.Host.Grains, Pillar: r.Host.Pillar})
+}
+
+// RangeFunction is the execution function that expands a range. Going through it
+// tells the job that what it renders depends on a service, and must not be cached.
+const RangeFunction = "match.range_hosts"
+
+// TargetOptions returns the node groups and the ranges that targets in a tree may refer to.
+func TargetOptions(c *config.Config, host render.Host) targeting.Options {
+	return targeting.Options{Nodegroups: c.Map("nodegroups"), Range: func(expression string) ([]string, error) {
+		hosts, err := host.Evaluate(RangeFunction, function.Positional(expression))
+		return value.Strs(value.Listed(hosts)), err
+	}}
 }
