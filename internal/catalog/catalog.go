@@ -14,7 +14,7 @@ import (
 // States returns every state function.
 var States = sync.OnceValue(func() *states.Registry {
 	return function.NewRegistry("state", slices.Concat(
-		engineStates(), fileStates(), editStates(), accountStates(), packageStates(), systemStates(), toolStates())...)
+		dataStates(), engineStates(), fileStates(), editStates(), accountStates(), packageStates(), systemStates(), toolStates())...)
 })
 
 // Functions returns every execution function, with the extra ones that a program brings.

@@ -33,7 +33,9 @@ type pathArgs struct {
 	Delimiter string `arg:"delimiter" default:":" doc:"What separates nested keys."`
 }
 
-func (args pathArgs) path() grains.Path { return grains.Path{Key: args.Name, Delimiter: args.Delimiter} }
+func (args pathArgs) path() grains.Path {
+	return grains.Path{Key: args.Name, Delimiter: args.Delimiter}
+}
 
 // grain is the grain that a state is about, as earlier states would leave it.
 type grain struct {
