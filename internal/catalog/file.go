@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"brine/modules"
+	"brine/modules/file"
 	"brine/states"
+	filestates "brine/states/file"
 )
 
-func fileFunctions() [][]*modules.Func { return nil }
+func fileFunctions() [][]*modules.Func { return [][]*modules.Func{file.Functions} }
 
-func fileStates() [][]*states.Func { return nil }
+func fileStates() [][]*states.Func { return [][]*states.Func{filestates.States} }

@@ -6,7 +6,7 @@ import "brine/modules"
 
 // Functions are the execution functions of this package.
 var Functions = []*modules.Func{
-	link, symlink, readlink, listBackups, restoreBackup, deleteBackup,
+	touch, write, truncate, copyFunc, rename, move, link, symlink, readlink, listBackups, restoreBackup, deleteBackup,
 }
 
 type pathArgs struct {

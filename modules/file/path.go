@@ -105,3 +105,8 @@ func InFolder(path string, do func(dir *os.Root, name string) error) error {
 	}
 	return do(dir, filepath.Base(path))
 }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -123,6 +123,7 @@ func (p *Plan) Walk(folder Entry, visit func(entry Entry, node file.Node) error)
 		entry, pending := p.pending(path)
 		if !pending {
 			entry, err = p.onDisk(path, node.FileInfo)
+			entry.top = folder.Path
 		}
 		switch {
 		case file.IsAbsent(err) || err == nil && !entry.Exists:

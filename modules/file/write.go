@@ -1,0 +1,80 @@
+package file
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"brine/internal/atomicfile"
+	"brine/internal/function"
+	"brine/internal/value"
+	"brine/modules"
+)
+
+// Times is the parameters atime and mtime. A function's parameters embed it.
+type Times struct {
+	Accessed *float64 `arg:"atime" doc:"The time of the last access, in seconds since 1970. The default is the present."`
+	Modified *float64 `arg:"mtime" doc:"The time of the last change, likewise."`
+}
+
+// Set gives a file the times.
+func (t Times) Set(path string) error {
+	orNow := func(seconds *float64) time.Time {
+		if seconds == nil {
+			return time.Now()
+		}
+		return time.UnixMicro(int64(*seconds * 1e6))
+	}
+	return os.Chtimes(path, orNow(t.Accessed), orNow(t.Modified))
+}
+
+type touchArgs struct {
+	Name Path `arg:"name,required" doc:"The file or folder."`
+	Times
+}
+
+var touch = modules.Declare(function.Info{
+	Name: "file.touch", Doc: "Set a file's times, and make it if it is missing.", Example: "/var/lib/app/ready",
+}, func(h *modules.Host, a touchArgs) (bool, error) {
+	if path := string(a.Name); !exists(path) {
+		if err := atomicfile.Replace(path, strings.NewReader(""), Perms{}.Options(h)); err != nil {
+			return false, err
+		}
+	}
+	return true, a.Set(string(a.Name))
+})
+
+type writeArgs struct {
+	pathArgs
+	Lines []string `arg:"args,variadic" doc:"The lines."`
+}
+
+var write = modules.Declare(function.Info{
+	Name: "file.write", Doc: "Replace a file's content by some lines.", Example: "/etc/motd 'Welcome' 'Be careful'",
+}, func(h *modules.Host, a writeArgs) (string, error) {
+	path, text := string(a.Path), strings.Join(append(a.Lines, ""), "\n")
+	done := fmt.Sprintf(`Wrote %d lines to "%s"`, len(a.Lines), path)
+	if isKernelFile(path) {
+		return done, os.WriteFile(path, []byte(text), 0)
+	}
+	return done, atomicfile.Replace(path, strings.NewReader(text), Perms{}.Options(h))
+})
+
+// isKernelFile says whether path is a device or a setting of the kernel, which can be written but not replaced.
+func isKernelFile(path string) bool {
+	info, err := os.Stat(path)
+	path = RealPath(path)
+	return err == nil && (info.Mode()&os.ModeDevice != 0 || strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/sys/"))
+}
+
+type truncateArgs struct {
+	pathArgs
+	Length int64 `arg:"length,required" doc:"The new size in bytes."`
+}
+
+var truncate = modules.Declare(function.Info{
+	Name: "file.truncate", Doc: "Cut or pad a file to a size.", Example: "/var/log/app.log 0",
+}, func(_ *modules.Host, a truncateArgs) (value.Value, error) {
+	return nil, os.Truncate(string(a.Path), a.Length)
+})
