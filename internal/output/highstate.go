@@ -77,6 +77,11 @@ func (p *page) run(host string, states []state) {
 	var totals summary
 	for _, s := range states {
 		totals.count(s)
+	}
+	if p.CompressIDs {
+		states = compress(states)
+	}
+	for _, s := range states {
 		mode, byID := strings.CutSuffix(p.StateOutput, "_id")
 		if byID {
 			s.name = s.id

@@ -13,20 +13,6 @@ import (
 	"brine/internal/value"
 )
 
-// Options are Salt's output settings. The zero Options are its defaults for a pipe.
-type Options struct {
-	Color  bool
-	Indent *int // --out-indent, for json, yaml and pprint; below 0 for none
-
-	StateOutput   string   // one of StateOutputs; "" for full
-	HideUnchanged bool     // state_verbose: False, or state_output_diff
-	Tabular       bool     // state_tabular
-	Percent       bool     // state_output_pct
-	HideTimes     bool     // state_output_profile: False
-	Terse         []string // state_output_terse: the results (True, False, None) that filter shortens
-	Exclude       []string // state_output_exclude: those that it leaves out
-}
-
 var outputters = [...]struct {
 	name  string
 	write func(*page, value.Value)

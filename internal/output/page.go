@@ -2,6 +2,7 @@ package output
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 	"unicode"
@@ -29,6 +30,8 @@ const (
 const (
 	flushSize    = 256 << 10
 	longestBlank = 4 << 10
+	// MaxPrinted bounds one result's output, which indentation can make far longer than the result.
+	MaxPrinted = 2 << 30
 )
 
 // page is one result on its way out. Everything on it but colours passes
@@ -40,6 +43,7 @@ type page struct {
 	walk    value.Walk
 	margin  int // spaces after each line end
 	pending []byte
+	sent    int64
 	started bool
 	err     error
 }
@@ -60,7 +64,7 @@ func (p *page) text(parts ...string) {
 
 func (p *page) spaces(count int) {
 	const run = "                                "
-	for ; count > 0; count -= len(run) {
+	for ; count > 0 && p.err == nil; count -= len(run) {
 		p.add(run[:min(count, len(run))])
 	}
 }
@@ -91,14 +95,17 @@ func (p *page) add(safe string) {
 		room := flushSize - len(p.pending)
 		p.pending, safe = append(p.pending, safe[:room]...), safe[room:]
 		// The tail stays, so that trim can still take white space off the end.
-		sent := flushSize - longestBlank
-		p.send(p.pending[:sent])
-		p.pending = append(p.pending[:0], p.pending[sent:]...)
+		const head = flushSize - longestBlank
+		p.send(p.pending[:head])
+		p.pending = append(p.pending[:0], p.pending[head:]...)
 	}
 	p.pending = append(p.pending, safe...)
 }
 
 func (p *page) send(data []byte) {
+	if p.sent += int64(len(data)); p.sent > MaxPrinted && p.err == nil {
+		p.err = fmt.Errorf("a result prints as more than %d GiB; use --out=json", MaxPrinted>>30)
+	}
 	if p.err == nil {
 		_, p.err = p.out.Write(data)
 	}
@@ -107,8 +114,7 @@ func (p *page) send(data []byte) {
 func (p *page) trim() { p.pending = bytes.TrimRightFunc(p.pending, unicode.IsSpace) }
 
 func (p *page) finish() error {
-	streamed := cap(p.pending) >= flushSize
-	if p.trim(); len(p.pending) > 0 || streamed {
+	if p.trim(); len(p.pending) > 0 || p.sent > 0 {
 		p.send(append(p.pending, '\n'))
 	}
 	return p.err

@@ -73,9 +73,9 @@ func scalarValue(node *syntax.Node) (value.Value, error) {
 	case "!!bool":
 		return parseBool(text)
 	case "!!int":
-		return parseInt(text)
+		return parseInt(strings.TrimSpace(text))
 	case "!!float":
-		return parseFloat(text)
+		return parseFloat(strings.TrimSpace(text))
 	case "!!binary":
 		data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 		if err != nil {
