@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/jinja"
+	"brine/internal/jmespath"
 	"brine/internal/value"
 )
 
@@ -17,6 +18,7 @@ func mapFilters() []jinja.Filter {
 		raw("update_dict_key_value", changeNested("update")),
 		raw("append_dict_key_value", changeNested("append")),
 		raw("extend_dict_key_value", changeNested("extend")),
+		plain("json_query", func(_ *jinja.Call, a queryArgs) (value.Value, error) { return jmespath.Search(a.Query, a.Data) }),
 		plain("compare_dicts", compareMaps),
 		plain("mysql_to_dict", readTable),
 		simple("json_encode_dict", textToBytes),
@@ -52,6 +54,11 @@ func traverse(c *jinja.Call, a traverseArgs) (value.Value, error) {
 		}
 	}
 	return a.Data, nil
+}
+
+type queryArgs struct {
+	Data  value.Value `arg:"data,required"`
+	Query string      `arg:"expr,required"`
 }
 
 type nestedArgs struct {
