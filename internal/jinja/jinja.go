@@ -1,6 +1,6 @@
 // Package jinja renders Jinja 3.1 templates over Brine's values. It knows
 // nothing of Salt: an embedder adds filters, tests, variables and a loader.
-// It may import its subpackages, value, source, spell and function.
+// It may import its subpackages, value, source, spell, function and json.
 //
 // syntax parses a template, python holds the operators and methods of values,
 // builtin holds Jinja's filters and tests, and this package runs the tree.

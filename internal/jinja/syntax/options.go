@@ -29,9 +29,12 @@ func (o Options) withDefaults() Options {
 	o.BlockStart, o.BlockEnd = cmp.Or(o.BlockStart, "{%"), cmp.Or(o.BlockEnd, "%}")
 	o.VariableStart, o.VariableEnd = cmp.Or(o.VariableStart, "{{"), cmp.Or(o.VariableEnd, "}}")
 	o.CommentStart, o.CommentEnd = cmp.Or(o.CommentStart, "{#"), cmp.Or(o.CommentEnd, "#}")
-	o.NewlineSequence = cmp.Or(o.NewlineSequence, "\n")
+	o.NewlineSequence = o.Newline()
 	return o
 }
+
+// Newline is what each line end becomes.
+func (o Options) Newline() string { return cmp.Or(o.NewlineSequence, "\n") }
 
 // Check says whether templates can be read with these options.
 func (o Options) Check() error {
