@@ -1,0 +1,141 @@
+package pack
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
+	"brine/internal/value"
+)
+
+// maxDepth leaves room for the message around a value.
+const maxDepth = value.MaxDepth + 8
+
+var errTruncated = errors.New("msgpack announces more than it holds")
+
+type kind uint8
+
+const (
+	constant kind = iota // nil, a bool or a small integer: the code says it all
+	unsigned
+	signed
+	float
+	text
+	blob
+	extension
+	array
+	mapping
+)
+
+// A head starts one item. Bytes of its own follow, or items.
+type head struct {
+	kind         kind
+	code         byte
+	bytes, items int
+}
+
+// scanner reads heads, and never one that promises more than is left.
+type scanner struct {
+	data []byte
+	at   int
+}
+
+func (s *scanner) left() int { return len(s.data) - s.at }
+
+func (s *scanner) next() (head, error) {
+	if s.left() == 0 {
+		return head{}, errTruncated
+	}
+	h := head{code: s.data[s.at]}
+	s.at++
+	switch c := h.code; {
+	case msgpcode.IsFixedNum(c), c == msgpcode.Nil, c == msgpcode.True, c == msgpcode.False:
+	case msgpcode.IsFixedString(c):
+		h.kind, h.bytes = text, int(c&msgpcode.FixedStrMask)
+	case msgpcode.IsFixedMap(c):
+		h.kind, h.items = mapping, 2*int(c&msgpcode.FixedMapMask)
+	case msgpcode.IsFixedArray(c):
+		h.kind, h.items = array, int(c&msgpcode.FixedArrayMask)
+	case c >= msgpcode.Map16:
+		h.kind, h.items = mapping, 2*s.length(2<<(c-msgpcode.Map16))
+	case c >= msgpcode.Array16:
+		h.kind, h.items = array, s.length(2<<(c-msgpcode.Array16))
+	case c >= msgpcode.Str8:
+		h.kind, h.bytes = text, s.length(1<<(c-msgpcode.Str8))
+	case c >= msgpcode.FixExt1:
+		h.kind, h.bytes = extension, 1+1<<(c-msgpcode.FixExt1)
+	case c >= msgpcode.Int8:
+		h.kind, h.bytes = signed, 1<<(c-msgpcode.Int8)
+	case c >= msgpcode.Uint8:
+		h.kind, h.bytes = unsigned, 1<<(c-msgpcode.Uint8)
+	case c >= msgpcode.Float:
+		h.kind, h.bytes = float, 4<<(c-msgpcode.Float)
+	case c >= msgpcode.Ext8:
+		h.kind, h.bytes = extension, 1+s.length(1<<(c-msgpcode.Ext8))
+	case c >= msgpcode.Bin8:
+		h.kind, h.bytes = blob, s.length(1<<(c-msgpcode.Bin8))
+	default:
+		return h, fmt.Errorf("msgpack has no code %#x", c)
+	}
+	if h.bytes+h.items > s.left() {
+		return h, errTruncated
+	}
+	return h, nil
+}
+
+// length reads a count. One that is cut off counts as more than is left.
+func (s *scanner) length(size int) int {
+	if size > s.left() {
+		return len(s.data)
+	}
+	return int(s.number(size))
+}
+
+func (s *scanner) number(size int) (n uint64) {
+	for _, b := range s.data[s.at : s.at+size] {
+		n = n<<8 | uint64(b)
+	}
+	s.at += size
+	return n
+}
+
+// Check says whether data is exactly one item within the limits of a value.
+// Afterwards every count in it can be trusted.
+func Check(data []byte) error {
+	_, err := check(data)
+	return err
+}
+
+// HasText says whether v holds any text or bytes.
+func (v Value) HasText() bool {
+	found, _ := check(v)
+	return found
+}
+
+func check(data []byte) (hasText bool, err error) {
+	s := scanner{data: data}
+	open := append(make([]int, 0, 16), 1) // the items still due at each depth
+	for total := 0; len(open) > 0; {
+		h, err := s.next()
+		if err != nil {
+			return false, err
+		}
+		s.at += h.bytes
+		hasText = hasText || h.kind == text || h.kind == blob
+		open[len(open)-1]--
+		if open = append(open, h.items); len(open) > maxDepth {
+			return false, fmt.Errorf("msgpack is nested more than %d deep", value.MaxDepth)
+		}
+		if total += h.items; total > value.MaxItems {
+			return false, fmt.Errorf("msgpack has more than %d items", value.MaxItems)
+		}
+		for len(open) > 0 && open[len(open)-1] == 0 {
+			open = open[:len(open)-1]
+		}
+	}
+	if s.left() > 0 {
+		return false, errors.New("msgpack goes on after its end")
+	}
+	return hasText, nil
+}
