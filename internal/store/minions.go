@@ -1,0 +1,36 @@
+package store
+
+import (
+	"database/sql"
+
+	"brine/internal/pack"
+	"brine/keys"
+)
+
+// Minion is what the master remembers of a minion.
+type Minion struct {
+	ID       string
+	Key      keys.Public // that made the reports; another key starts afresh
+	Trusted  pack.Value  // the grains that targets and pillar see
+	Reported pack.Value  // the grains that it last reported
+	Disputed bool        // that report has not replaced the trusted grains
+}
+
+// SetMinion stores a minion's record.
+func (s *Store) SetMinion(m Minion) error {
+	const query = `INSERT INTO minions (id, public_key, trusted, reported, disputed) VALUES ($1, $2, $3, $4, $5)
+		ON CONFLICT (id) DO UPDATE SET public_key = $2, trusted = $3, reported = $4, disputed = $5`
+	return s.write(statement{query, []any{m.ID, []byte(m.Key), []byte(m.Trusted), []byte(m.Reported), m.Disputed}})
+}
+
+// DeleteMinion forgets a minion.
+func (s *Store) DeleteMinion(id string) error {
+	return s.write(statement{"DELETE FROM minions WHERE id = $1", []any{id}})
+}
+
+// Minions returns every record.
+func (s *Store) Minions() ([]Minion, error) {
+	return read(s, func(rows *sql.Rows, m *Minion) error {
+		return rows.Scan(&m.ID, &m.Key, (*[]byte)(&m.Trusted), (*[]byte)(&m.Reported), &m.Disputed)
+	}, "SELECT id, public_key, trusted, reported, disputed FROM minions")
+}

@@ -1,0 +1,52 @@
+package store
+
+import (
+	"database/sql"
+	"maps"
+	"slices"
+
+	"brine/pubsub"
+)
+
+// Result is a job's status on one minion, with what the minion returned.
+type Result struct {
+	Minion string
+	pubsub.Result
+}
+
+// SetResults stores statuses. Whatever the order of writes, a minion's own last
+// word stands, and a final status never becomes an open one again.
+func (s *Store) SetResults(results ...Result) error {
+	const query = `INSERT INTO results (jid, minion, status, code, outputter, value) VALUES ($1, $2, $3, $4, $5, $6)
+		ON CONFLICT (jid, minion) DO UPDATE SET status = $3, code = $4, outputter = $5, value = $6
+		WHERE results.status <> 'returned' AND ($3 NOT IN ('sent', 'running') OR results.status = 'sent')`
+	statements := make([]statement, len(results))
+	for i, r := range results {
+		statements[i] = statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value)}}
+	}
+	return s.write(statements...)
+}
+
+// Results returns the status of each target of a job, sorted by minion.
+func (s *Store) Results(job *Job) ([]Result, error) {
+	stored, err := read(s, func(rows *sql.Rows, r *Result) error {
+		return rows.Scan(&r.JID, &r.Minion, &r.Status, &r.Code, &r.Outputter, (*[]byte)(&r.Value))
+	}, "SELECT jid, minion, status, code, outputter, value FROM results WHERE jid = $1", job.JID)
+	if err != nil {
+		return nil, err
+	}
+	byMinion := map[string]Result{}
+	for status, minions := range job.Targets {
+		for _, minion := range minions {
+			byMinion[minion] = Result{minion, pubsub.Result{JID: job.JID, Status: status}}
+		}
+	}
+	for _, r := range stored {
+		byMinion[r.Minion] = r
+	}
+	results := make([]Result, 0, len(byMinion))
+	for _, minion := range slices.Sorted(maps.Keys(byMinion)) {
+		results = append(results, byMinion[minion])
+	}
+	return results, nil
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+)
+
+// migrations lead from each version of the schema to the next. A released one is never changed.
+var migrations = []string{`
+CREATE TABLE jobs (
+	jid     TEXT PRIMARY KEY,
+	started BIGINT NOT NULL, -- Unix nanoseconds
+	request BLOB NOT NULL,   -- msgpack: who asked for what, with secrets masked
+	targets BLOB NOT NULL,   -- msgpack: the minions, by their first status
+	pending BLOB             -- encrypted: the job in full, while any target is open
+);
+CREATE INDEX jobs_by_start ON jobs (started);
+CREATE INDEX open_jobs ON jobs (jid) WHERE pending IS NOT NULL;
+
+CREATE TABLE results (
+	jid       TEXT NOT NULL,
+	minion    TEXT NOT NULL,
+	status    TEXT NOT NULL,
+	code      BIGINT NOT NULL,
+	outputter TEXT NOT NULL,
+	value     BLOB, -- msgpack, with secrets masked
+	PRIMARY KEY (jid, minion)
+);
+
+CREATE TABLE minions (
+	id         TEXT PRIMARY KEY,
+	public_key BLOB NOT NULL, -- that made the reports
+	trusted    BLOB,          -- msgpack grains
+	reported   BLOB,
+	disputed   BOOLEAN NOT NULL
+);
+
+CREATE TABLE audit (
+	at      BIGINT NOT NULL, -- Unix nanoseconds
+	who     TEXT NOT NULL,
+	action  TEXT NOT NULL,
+	subject TEXT NOT NULL,
+	jid     TEXT NOT NULL
+);
+CREATE INDEX audit_by_time ON audit (at);
+`}
+
+func (s *Store) migrate() error {
+	var version int
+	if err := s.writer.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
+		return fmt.Errorf("%w; restore it from a backup, or move it away to start with an empty one", err)
+	}
+	if version > len(migrations) {
+		return errors.New("a later release of Brine wrote it; run that release")
+	}
+	if _, err := s.writer.Exec("PRAGMA journal_mode = WAL"); err != nil {
+		return err
+	}
+	for ; version < len(migrations); version++ {
+		if _, err := s.writer.Exec(fmt.Sprintf("BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT;", migrations[version], version+1)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
