@@ -25,7 +25,9 @@ func (p *Pair) Sealer() (*Sealer, error) {
 }
 
 // Seal encrypts data, and binds it to the job that it belongs to.
-func (s *Sealer) Seal(jid string, data []byte) []byte { return s.cipher.Seal(nil, nil, data, []byte(jid)) }
+func (s *Sealer) Seal(jid string, data []byte) []byte {
+	return s.cipher.Seal(nil, nil, data, []byte(jid))
+}
 
 // Open is the reverse of Seal.
 func (s *Sealer) Open(jid string, sealed []byte) ([]byte, error) {

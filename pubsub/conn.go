@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -148,18 +149,22 @@ func (c *Conn) Send(messages ...Message) error {
 	return nil
 }
 
-// Subscribe sends a subscriber's one message.
-func (c *Conn) Subscribe() error { return c.Send(Message{1}) }
+// subscription starts the message with which a SUB socket names its topic.
+const subscription = "\x01"
 
-// AwaitSubscription reads it.
-func (c *Conn) AwaitSubscription() error {
+// Subscribe sends a subscriber's one message.
+func (c *Conn) Subscribe(topic string) error { return c.Send(Message(subscription + topic)) }
+
+// AwaitSubscription reads it, and returns the topic.
+func (c *Conn) AwaitSubscription() (string, error) {
 	late := time.AfterFunc(Silence, func() { _ = c.Fail(ErrSilent) })
 	defer late.Stop()
 	message, err := c.receive()
-	if err == nil && !bytes.Equal(message, []byte{1}) {
-		return c.Fail(errors.New("the peer did not subscribe to all jobs"))
+	topic, ok := strings.CutPrefix(string(message), subscription)
+	if err == nil && !ok {
+		err = c.Fail(errors.New("the peer did not subscribe"))
 	}
-	return err
+	return topic, err
 }
 
 // AwaitClose waits for the end of a connection on which the peer has nothing more to say.

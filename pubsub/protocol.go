@@ -41,6 +41,7 @@ type Hello struct {
 // Welcome is what an accepted minion needs to know.
 type Welcome struct {
 	PublishPort int
+	Topic       string          // to subscribe to; it joins the two connections into one session
 	Settings    pack.Value      // those of the master's that govern state runs
 	Grains      fileserver.Hash // of the minion's last report
 }
@@ -51,7 +52,7 @@ type Job struct {
 	User       string
 	Target     string // as the operator wrote it
 	TargetKind string
-	Check      *targeting.Term // for the minion to match again
+	Check      targeting.Expr // for the minion to match again
 	Calls      []Invocation
 	Verbatim   []string // keywords whose values stay text
 
@@ -135,7 +136,7 @@ type Wanted struct {
 type Stats struct {
 	Envs     []string
 	Files    []fileserver.File
-	Contents [][]byte // for each file; nil where none is sent
+	Contents [][]byte // of some of the files; the minion knows them by their hashes
 }
 
 // Span asks for up to MaxSpan bytes of a file. The minion verifies the whole.

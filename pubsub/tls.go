@@ -69,7 +69,7 @@ func Dial(ctx context.Context, address string, socket Socket, own tls.Certificat
 type Server struct {
 	Socket  Socket
 	Own     tls.Certificate
-	Handle  func(*Conn)                       // owns the connection, in a goroutine of its own
+	Handle  func(*Conn)                        // owns the connection, in a goroutine of its own
 	Refused func(address string, reason error) // is told of a failed handshake
 
 	mu      sync.Mutex

@@ -80,3 +80,10 @@ func oneOf(words ...string) func(value.Value) error {
 		return nil
 	}
 }
+
+func filePath(v value.Value) error {
+	if strings.Contains(value.Str(v), "://") {
+		return errors.New("Brine logs to a file and to standard error; for syslog, let systemd's journal forward the latter")
+	}
+	return text(v)
+}

@@ -16,7 +16,8 @@ id_function key_pass master_tops minion_id_remove_domain mine_functions module_d
 outputter_dirs peer peer_run pillar_opts proxy_host reactor render_dirs rest_cherrypy rest_tornado return returner_dirs
 runner_dirs schedule snapper_states source_address source_interface_name source_publish_port source_ret_port
 ssl startup_states states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs
-verify_master_pubkey_sign always_verify_signature discovery cmd_blacklist_glob cmd_whitelist_glob`
+verify_master_pubkey_sign always_verify_signature discovery cmd_blacklist_glob cmd_whitelist_glob
+disable_modules whitelist_modules`
 
 // lacks says whether Brine lacks a setting of Salt's, and at which values that makes no difference.
 func lacks(name string) (harmless func(value.Value) bool, lacking bool) {
@@ -31,7 +32,7 @@ func lacks(name string) (harmless func(value.Value) bool, lacking bool) {
 
 // tuning are Salt's settings that tune its internals, or a feature that another setting switches on.
 const tuning = `
-acceptance_wait_time acceptance_wait_time_max allow_minion_key_revoke archive_jobs autoload_dynamic_modules
+acceptance_wait_time_max allow_minion_key_revoke archive_jobs autoload_dynamic_modules
 autosign_timeout beacons_before_connect bootstrap_delay cache cache_jobs cache_sreqs clean_dynamic_modules
 client_acl_verify cluster_mode cmd_safe con_cache cython_enable detect_remote_minions disable_returners
 drop_messages_signature_fail dummy_pub enable_gpu_grains enable_legacy_startup_events enable_lspci enable_ssh_minions
@@ -50,7 +51,7 @@ process_count_max pub_hwm pub_ret publish_session queue_dirs random_reauth_delay
 rejected_retry remote_minions_port require_minion_sign_messages resolve_dns_fallback rest_timeout restart_on_error
 retry_dns retry_dns_count rotate_aes_key runner_returns salt_cp_chunk_size scheduler_before_connect search serial
 server_id_use_crc sign_pub_messages signing_key_pass sls_list snapper_states_config sock_dir sock_pool_size
-sqlite_queue_dir start_event_grains state_aggregate state_compress_ids state_events state_output_profile state_queue
+sqlite_queue_dir start_event_grains state_aggregate state_compress_ids state_events state_queue
 thin_extra_mods top_file transport unique_jid update_restart_services update_url username verify_env worker_threads`
 
 // tuningFamilies are the beginnings of more such names.

@@ -25,6 +25,9 @@ var (
 	anything = is[value.Value]
 )
 
+// PublishPort is the default of publish_port.
+const PublishPort = 4505
+
 var empty = map[string]string{}
 
 var settings = []setting{
@@ -39,8 +42,8 @@ var settings = []setting{
 	{"cachedir", Master, text, "/var/cache/salt/master"},
 	{"cachedir", Minion, text, "/var/cache/salt/minion"},
 	{"sock_dir", Master, text, "/var/run/salt/master"},
-	{"log_file", Master, text, "/var/log/salt/master"},
-	{"log_file", Minion, text, "/var/log/salt/minion"},
+	{"log_file", Master, filePath, "/var/log/salt/master"},
+	{"log_file", Minion, filePath, "/var/log/salt/minion"},
 	{"pidfile", Master, text, "/var/run/salt-master.pid"},
 	{"pidfile", Minion, text, "/var/run/salt-minion.pid"},
 	{"log_level", "", text, "warning"},
@@ -50,7 +53,7 @@ var settings = []setting{
 	{"hash_type", "", oneOf("md5", "sha1", "sha224", "sha256", "sha384", "sha512"), "sha256"},
 
 	{"interface", Master, text, "0.0.0.0"},
-	{"publish_port", "", integer, 4505},
+	{"publish_port", "", integer, PublishPort},
 	{"ret_port", Master, integer, 4506},
 	{"auto_accept", Master, truth, false},
 	{"autosign_file", Master, text, nil},
@@ -59,6 +62,7 @@ var settings = []setting{
 	{"timeout", Master, number, 5},
 	{"keep_jobs", Master, number, 24},
 	{"keep_jobs_seconds", Master, number, nil},
+	{"keep_audit_days", Master, number, 365},
 	{"nodegroups", "", mapping, empty},
 	{"range_server", Master, text, "range:80"},
 	{"publisher_acl", Master, mapping, empty},
@@ -72,6 +76,7 @@ var settings = []setting{
 	{"master_port", Minion, integer, 4506},
 	{"master_finger", Minion, text, ""},
 	{"master_type", Minion, oneOf("str", "failover", "disable"), "str"},
+	{"acceptance_wait_time", Minion, number, 10},
 	{"random_master", Minion, truth, false},
 	{"file_client", Minion, oneOf("remote", "local"), "remote"},
 	{"append_domain", Minion, text, ""},
@@ -81,8 +86,6 @@ var settings = []setting{
 	{"grains_deep_merge", Minion, truth, false},
 	{"grains_blacklist", Minion, texts, []string{}},
 	{"enable_fqdns_grains", Minion, truth, true},
-	{"disable_modules", Minion, texts, []string{}},
-	{"whitelist_modules", Minion, texts, []string{}},
 	{"backup_mode", Minion, text, ""},
 	{"providers", Minion, mapping, empty},
 
@@ -94,7 +97,6 @@ var settings = []setting{
 	{"fileserver_backend", "", oneOf("roots"), []string{"roots"}},
 
 	{"pillar_roots", "", mapping, map[string][]string{"base": {"/srv/pillar", "/srv/spm/pillar"}}},
-	{"pillar", Minion, mapping, nil},
 	{"pillarenv", "", text, nil},
 	{"pillarenv_from_saltenv", "", truth, false},
 	{"pillar_source_merging_strategy", "", text, "smart"},
@@ -127,12 +129,15 @@ var settings = []setting{
 	{"global_state_conditions", "", anything, nil},
 
 	{"output", "", text, nil},
-	{"output_indent", "", anything, nil},
+	{"output_indent", "", integer, nil},
 	{"color", "", truth, true},
 	{"state_output", "", text, "full"},
 	{"state_verbose", "", truth, true},
-	{"state_tabular", "", anything, false},
+	{"state_tabular", "", truth, false},
 	{"state_output_diff", "", truth, false},
+	{"state_output_profile", "", truth, true},
+	{"state_output_terse", "", texts, nil},
+	{"state_output_exclude", "", texts, nil},
 	{"state_output_pct", "", truth, false},
 }
 

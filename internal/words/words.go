@@ -1,6 +1,6 @@
 // Package words turns the words of a command line into a function's arguments.
 // A text parameter gets what was typed; others follow Salt's rules. It may
-// import function, yaml and the packages below them.
+// import pubsub, function, yaml and the packages below them.
 package words
 
 import (

@@ -1,0 +1,102 @@
+// Package cli is what the command lines of the three programs share: flags for
+// settings, logs and output, and the one table of exit statuses. It may import
+// config, logging, output and the packages below them.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"brine/internal/output"
+	"brine/internal/spell"
+	"brine/internal/version"
+)
+
+// Status is an exit status. As an error, it ends the program without a further message.
+type Status int
+
+// The exit statuses.
+const (
+	Failed    Status = 1 // a function or state failed, or a targeted minion gave no result
+	NoMatch   Status = 2
+	WrongUse  Status = 64
+	Interrupt Status = 130
+)
+
+func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+type usageError struct{ error }
+
+// Usage returns an error about the command line itself.
+func Usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Name is the name under which this program was started.
+func Name() string { return filepath.Base(os.Args[0]) }
+
+// Run runs a command line, reports its error, and returns the exit status.
+func Run(root *cobra.Command, args []string) int {
+	root.SetArgs(args)
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(flagError)
+	prepare(root)
+	command, err := root.ExecuteContextC(context.Background())
+	if status, ok := errors.AsType[Status](err); ok || err == nil {
+		return int(status)
+	}
+	fmt.Fprintln(os.Stderr, output.Escape(err.Error()))
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
+		return int(WrongUse)
+	}
+	return int(Failed)
+}
+
+func prepare(command *cobra.Command) {
+	command.Version = fmt.Sprintf("%s (Brine %s, %s)", version.Salt, version.Brine, runtime.Version())
+	command.Flags().Bool("version", false, "print the version")
+	command.Flags().SetNormalizeFunc(saltSpellings)
+	if check := command.Args; check != nil {
+		command.Args = func(command *cobra.Command, args []string) error {
+			if err := check(command, args); err != nil {
+				return usageError{err}
+			}
+			return nil
+		}
+	}
+	for _, sub := range command.Commands() {
+		prepare(sub)
+	}
+}
+
+// saltSpellings maps Salt's second names for flags to the first.
+func saltSpellings(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	name = strings.Replace(strings.ReplaceAll(name, "_", "-"), "colour", "color", 1)
+	switch name {
+	case "output", "output-indent", "output-file", "output-file-append":
+		name = "out" + strings.TrimPrefix(name, "output")
+	case "batch":
+		name = "batch-size"
+	case "documentation":
+		name = "doc"
+	case "versions-report":
+		name = "version"
+	}
+	return pflag.NormalizedName(name)
+}
+
+func flagError(command *cobra.Command, err error) error {
+	var known []string
+	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
+	if typed, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
+		return Usage("%w%s", err, spell.Hint(typed, known))
+	}
+	return Usage("%w; put -- before an argument that starts with a dash", err)
+}

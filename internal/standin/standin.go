@@ -1,0 +1,55 @@
+// Package standin compiles a minion's pillar, on the master or on a minion that
+// has none. Its templates call functions on a stand-in with that minion's id and
+// grains. It may import modules, pillar and the packages below them.
+package standin
+
+import (
+	"context"
+	"errors"
+
+	"brine/internal/config"
+	"brine/internal/render"
+	"brine/internal/secret"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/pillar"
+)
+
+// Pillar is a compiled pillar.
+type Pillar struct {
+	Data    *value.Map
+	Secrets []string
+	// Pure says that it depends on nothing but grains, settings and the files that it read.
+	Pure bool
+}
+
+// Compile renders a pillar on base, whose Files are the pillar tree and whose Config has the minion's id.
+func Compile(base modules.Host, grains *value.Map, env string) (compiled Pillar, err error) {
+	defer value.Catch(&err)
+	base.Minion = minion{grains}
+	host := modules.NewHost(base)
+	data, err := pillar.Compile(pillar.Request{
+		Env:     env,
+		Saltenv: base.Config.Text("saltenv"),
+		NewRenderer: func(visible *value.Map) *render.Renderer {
+			return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
+		},
+	})
+	if err != nil {
+		return Pillar{}, err
+	}
+	return Pillar{data, secret.Keys(base.Config.Texts("secret_keys")).Find(data), host.Pure()}, nil
+}
+
+type minion struct{ grains *value.Map }
+
+func (m minion) Grains() *value.Map                             { return m.grains.Copy() }
+func (m minion) MasterSettings(c *config.Config) *config.Config { return c }
+
+func (minion) ReloadGrains(context.Context) error {
+	return errors.New("a pillar file cannot change grains")
+}
+
+func (minion) Pillar(context.Context, string, *value.Map) (*value.Map, error) {
+	return nil, errors.New("a pillar file cannot ask for the pillar that it is part of; use pillar.get")
+}
