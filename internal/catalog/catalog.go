@@ -8,6 +8,7 @@ import (
 
 	"brine/internal/function"
 	"brine/modules"
+	"brine/modules/key"
 	"brine/states"
 )
 
@@ -20,6 +21,6 @@ var States = sync.OnceValue(func() *states.Registry {
 // Functions returns every execution function, with the extra ones that a program brings.
 func Functions(extra ...*modules.Func) *modules.Registry {
 	return function.NewRegistry("function", slices.Concat(
-		[][]*modules.Func{extra}, dataFunctions(), templateFunctions(), engineFunctions(), fileFunctions(),
+		[][]*modules.Func{extra, key.Functions}, dataFunctions(), templateFunctions(), engineFunctions(), fileFunctions(),
 		editFunctions(), accountFunctions(), packageFunctions(), systemFunctions(), toolFunctions())...)
 }
