@@ -77,10 +77,13 @@ func (p *page) branch(key, v value.Value, indent int) {
 	p.tree(v, indent+4, "")
 }
 
-// sortedKeys orders keys of mixed types by how they print.
+// sortedKeys orders keys of mixed types by how they print. An Ordered map, such as local pillar, stays as it was written.
 func sortedKeys(m *value.Map) []value.Value {
 	keys := m.Keys()
-	mixed := len(keys) > 1 && slices.ContainsFunc(keys, func(key value.Value) bool {
+	if len(keys) < 2 || m.Ordered {
+		return keys
+	}
+	mixed := slices.ContainsFunc(keys, func(key value.Value) bool {
 		_, err := value.Compare(keys[0], key)
 		return err != nil
 	})

@@ -94,6 +94,16 @@ func TestKeyCannotPassForAnotherMinion(t *testing.T) {
 	}
 }
 
+func TestOrderedMapIsNotSorted(t *testing.T) {
+	pillar := value.MapOf("z", 1, "a", 2)
+	pillar.Ordered = true
+	for name, want := range map[string]string{"nested": "z:\n    1\na:\n    2\n", "yaml": "z: 1\na: 2\n"} {
+		if got := printed(t, name, Options{}, pillar); got != want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
+
 // hostile draws any value, or one that looks like a state run and has anything in its fields.
 func hostile() *rapid.Generator[value.Value] {
 	anything := rapid.OneOf(valuetest.Plain(2), rapid.SampledFrom([]value.Value{

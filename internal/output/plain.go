@@ -24,7 +24,7 @@ func (p *page) json(data value.Value) {
 }
 
 func (p *page) yaml(data value.Value) {
-	style := yaml.Style{SortKeys: true, Indent: p.indentOr(2), Escape: isUnsafe}
+	style := yaml.Style{SortKeys: true, KeepOrdered: true, Indent: p.indentOr(2), Escape: isUnsafe}
 	if style.Indent < 0 {
 		style.Layout = yaml.Flow
 	}
