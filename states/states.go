@@ -65,6 +65,8 @@ type Change struct {
 	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.
 	// It also serves listen, whatever this Change holds, and may come with an error.
 	OnWatch func() (*Change, error)
+	// Notes is the changes to report if there is no step, for a state that only observes.
+	Notes *value.Map
 	// Name, if set, is the name in the state's result.
 	Name value.Value
 }

@@ -61,7 +61,7 @@ func converge(t *testing.T, c Case, when string) Results {
 
 func checkPrediction(t *testing.T, when string, predicted, applied Result) {
 	t.Helper()
-	if predicted.Failed || predicted.Pending != applied.Changed() && !predicted.Unknown() {
+	if predicted.Failed || (predicted.Pending || predicted.Changed()) != applied.Changed() && !predicted.Unknown() {
 		t.Errorf("%s, the dry run was wrong\npredicted: %s\n  applied: %s", when, predicted, applied)
 	}
 }

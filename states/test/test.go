@@ -17,10 +17,14 @@ type nameArg struct {
 	Name string `arg:"name,required" doc:"Any text."`
 }
 
-type fixedArgs struct {
+type anyArgs struct {
 	nameArg
-	Comment []string   `arg:"comment" doc:"The comment of the result."`
-	Others  *value.Map `arg:"kwargs,keywords" doc:"Any other arguments, for states that use this one."`
+	Others *value.Map `arg:"kwargs,keywords" doc:"Any other arguments, for states that use this one."`
+}
+
+type fixedArgs struct {
+	anyArgs
+	Comment []string `arg:"comment" doc:"The comment of the result."`
 }
 
 type configurableArgs struct {
@@ -32,9 +36,8 @@ type configurableArgs struct {
 }
 
 type notificationArgs struct {
-	nameArg
-	Text   value.Value `arg:"text,required" doc:"The text, or a list of its lines."`
-	Others *value.Map  `arg:"kwargs,keywords" doc:"Any other arguments, for states that use this one."`
+	anyArgs
+	Text value.Value `arg:"text,required" doc:"The text, or a list of its lines."`
 }
 
 // choice is True, False, or either by chance.
@@ -53,7 +56,7 @@ func (c *choice) Bind(v value.Value) error {
 // States returns the test states.
 func States() []*states.Func {
 	return []*states.Func{
-		fixed("test.nop", "Do nothing: a target for requisites, or arguments for use.", true, false),
+		states.Declare(function.Info{Name: "test.nop", Doc: "Do nothing: a target for requisites, or arguments for use.", Example: "example: test.nop"}, nop),
 		fixed("test.succeed_without_changes", "Succeed without changes.", true, false),
 		fixed("test.succeed_with_changes", "Succeed, and report a change.", true, true),
 		fixed("test.fail_without_changes", "Fail without changes.", false, false),
@@ -77,6 +80,11 @@ func States() []*states.Func {
 }
 
 func lines(texts []string) string { return strings.Join(texts, "\n") }
+
+func nop(c *states.Context, a anyArgs) (*states.Change, error) {
+	comment, _ := a.Others.At("comment").(value.String)
+	return &states.Change{Comment: "Success!", OnWatch: reaction(c, true, string(comment))}, nil
+}
 
 func fixed(name, doc string, succeeds, changes bool) *states.Func {
 	return states.Declare(function.Info{Name: name, Doc: doc, Example: "example: " + name}, func(c *states.Context, a fixedArgs) (*states.Change, error) {
@@ -135,7 +143,8 @@ func reaction(c *states.Context, succeeds bool, comment string) func() (*states.
 			module, _, _ := strings.Cut(trigger.Function, ".")
 			changed = append(changed, module+": "+trigger.ID)
 		}
-		comment := cmp.Or(comment, "Watch statement fired.")
-		return pretend(succeeds, value.MapOf("Requisites with changes", changed), comment, comment)
+		change, err := pretend(succeeds, nil, cmp.Or(comment, "Watch statement fired."), "")
+		change.Notes = value.MapOf("Requisites with changes", changed)
+		return change, err
 	}
 }

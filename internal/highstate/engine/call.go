@@ -15,14 +15,15 @@ import (
 // call is one state at work. Of the run it uses only what never changes, so it can go on in the background.
 type call struct {
 	*Result
-	node     *graph.Node
-	graph    *graph.Graph
-	options  *Options
-	host     *modules.Host
-	forecast *states.Forecast
-	triggers []*graph.Node
-	dry      bool
-	preview  bool // dry, and its step may never be taken
+	node       *graph.Node
+	graph      *graph.Graph
+	options    *Options
+	host       *modules.Host
+	forecast   *states.Forecast
+	triggers   []*graph.Node
+	dry        bool
+	preview    bool // dry, and for a prereq
+	contingent bool // dry, and it runs only if a pending step fails
 
 	function *states.Func
 	onWatch  func() (*states.Change, error)
@@ -31,10 +32,10 @@ type call struct {
 	calls    int
 }
 
-func (r *run) newCall(n *graph.Node, triggers []*graph.Node) *call {
+func (r *run) newCall(n *graph.Node, v verdict) *call {
 	c := &call{
 		Result: newResult(n.Chunk, Succeeded, ""), node: n, graph: r.graph, options: &r.Options,
-		forecast: r.forecast, triggers: triggers, dry: r.DryRun, host: r.host,
+		forecast: r.forecast, triggers: v.triggers, contingent: v.contingent, dry: r.DryRun, host: r.host,
 	}
 	var err error
 	if c.function, err = r.States.Lookup(n.FullName()); err != nil {
@@ -62,6 +63,9 @@ func (c *call) run() {
 	c.retry(func() error { return c.guarded(c.observe) })
 	if c.triggers != nil && c.onWatch != nil && !c.Changed() && !c.Guarded {
 		c.retry(func() error { return c.take(c.onWatch()) })
+	}
+	if c.contingent && !c.hopeless && (c.Status == Pending || c.Status == Failed) {
+		c.Status, c.Comment = Unknown, states.KnownAfterApply+", as it runs only after a failure: "+c.Comment
 	}
 }
 
@@ -175,10 +179,11 @@ func (c *call) take(change *states.Change, err error) error {
 		c.Name = change.Name
 	}
 	if change.Apply == nil {
+		c.Changes = change.Notes
 		return nil
 	}
 	if c.Change = change; c.dry {
-		if c.Status, c.Changes = Pending, change.Predicted; !c.preview {
+		if c.Status, c.Changes = Pending, change.Predicted; !c.preview && !c.contingent {
 			c.forecast.Add(change)
 		}
 		return nil

@@ -87,11 +87,14 @@ func (r *run) visit(n *graph.Node) {
 	if s.result != nil || r.stopped {
 		return
 	}
+	if v.instead != nil && s.preview != nil && s.preview.Status == Failed {
+		v.instead = s.preview // it holds the cause; the prereq has only failed with it
+	}
 	if v.instead != nil {
 		s.result = r.record(v.instead)
 		return
 	}
-	c := r.newCall(n, v.triggers)
+	c := r.newCall(n, v)
 	s.result = r.start(c, c.run)
 }
 
@@ -107,7 +110,7 @@ func (r *run) preview(n *graph.Node) {
 	switch {
 	case s.result != nil || r.stopped:
 	case v.instead == nil:
-		c := r.newCall(n, v.triggers)
+		c := r.newCall(n, v)
 		c.dry, c.preview = true, true
 		c.run()
 		s.preview = c.Result

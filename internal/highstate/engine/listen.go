@@ -22,7 +22,7 @@ func (r *run) notifyListeners() {
 			notified[n] = true
 			reaction := *n.Chunk
 			reaction.ID, reaction.Function = "listener_"+n.ID, "mod_watch"
-			c := r.newCall(n, nil)
+			c := r.newCall(n, verdict{})
 			c.Chunk = &reaction
 			r.start(c, c.react)
 		}
@@ -53,6 +53,10 @@ func (r *run) listeners() (listeners []*graph.Node, missing []compile.Requisite)
 			}
 			switch {
 			case edge.Kind == compile.ListenIn && !changed(n):
+			case len(edge.Members) == 0 && edge.Module == compile.AnyModule:
+				if result := r.steps[n.Index].result; result != nil {
+					result.warn(source.Errorf(edge.Pos, "%s names no state, and was ignored: %s", edge.Kind, edge.Target).Error())
+				}
 			case len(edge.Members) == 0:
 				missing = append(missing, edge.Requisite)
 			case edge.Kind == compile.ListenIn && !told[edge.Group]:

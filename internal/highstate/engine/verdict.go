@@ -12,14 +12,16 @@ type verdict struct {
 	instead     *Result       // the result of a state that is not to run
 	triggers    []*graph.Node // shared with other verdicts; nil unless a watched state has changed
 	provisional bool          // it rests on a preview of a state that has yet to run
+	contingent  bool          // in a dry run, onfail waits for a step that may fail
 }
 
 // tally sums up the results of some states.
 type tally struct {
 	failed      []*graph.Node
 	changed     []*graph.Node // and not failed
-	passed      bool          // one has not failed
 	ran         bool          // one has not failed, and was not passed over by onchanges or onfail
+	settled     bool          // one has not failed, and has no pending step that might
+	pending     bool
 	provisional bool
 }
 
@@ -58,20 +60,24 @@ func (t *tally) add(n *graph.Node, result *Result) {
 		t.failed = append(t.failed, n)
 		return
 	}
-	t.passed, t.ran = true, t.ran || !result.PassedOver
+	pending := result.Status == Pending || result.Status == Unknown
+	t.settled, t.pending, t.ran = t.settled || !pending, t.pending || pending, t.ran || !result.PassedOver
 	if result.Changed() {
 		t.changed = append(t.changed, n)
 	}
 }
 
 // findings is what the states of one kind of requisite have done, between them.
-type findings struct{ named, failed, changed, passed, ran bool }
+type findings struct{ named, failed, changed, ran, settled, pending bool }
 
 func (r *run) find(edges []graph.Edge, kinds ...compile.Kind) (f findings) {
 	for _, edge := range edges {
 		if slices.Contains(kinds, edge.Kind) {
 			t := r.tallyOf(edge)
-			f = findings{true, f.failed || t.failed != nil, f.changed || t.changed != nil, f.passed || t.passed, f.ran || t.ran}
+			f = findings{
+				named: true, failed: f.failed || t.failed != nil, changed: f.changed || t.changed != nil,
+				ran: f.ran || t.ran, settled: f.settled || t.settled, pending: f.pending || t.pending,
+			}
 		}
 	}
 	return f
@@ -87,12 +93,14 @@ func (r *run) judge(n *graph.Node, edges []graph.Edge) (v verdict) {
 		}
 	}
 	prereq, onchanges := r.find(edges, compile.Prereq), r.find(edges, compile.Onchanges, compile.OnchangesAny)
+	var noFailure bool
+	noFailure, v.contingent = r.awaitsFailure(edges)
 	switch {
 	case r.needsFailed(edges):
 		v.instead = newResult(n.Chunk, Failed, r.describeFailed(edges))
 	case prereq.named && !prereq.changed:
 		v.instead = newResult(n.Chunk, Succeeded, "No changes detected")
-	case r.lacksFailure(edges):
+	case noFailure:
 		v.instead = passOver(n.Chunk, "State was not run because onfail req did not change")
 	case onchanges.named && !onchanges.changed:
 		v.instead = passOver(n.Chunk, "State was not run because none of the onchanges reqs changed")
@@ -114,8 +122,14 @@ func (r *run) needsFailed(edges []graph.Edge) bool {
 	return all.failed || required.failed && !required.ran || watched.failed && !watched.ran || changes.failed && !changes.changed
 }
 
-// lacksFailure says whether an onfail requisite holds a state back.
-func (r *run) lacksFailure(edges []graph.Edge) bool {
-	one, anyOne := r.find(edges, compile.Onfail), r.find(edges, compile.OnfailAny)
-	return one.named && !one.failed || anyOne.named && !anyOne.failed || r.find(edges, compile.OnfailAll).passed
+// awaitsFailure says whether an onfail requisite holds a state back, or else whether that depends on a pending step.
+func (r *run) awaitsFailure(edges []graph.Edge) (heldBack, contingent bool) {
+	all := r.find(edges, compile.OnfailAll)
+	heldBack, contingent = all.settled, all.pending
+	for _, kind := range []compile.Kind{compile.Onfail, compile.OnfailAny} {
+		if one := r.find(edges, kind); one.named && !one.failed {
+			heldBack, contingent = heldBack || !one.pending, true
+		}
+	}
+	return heldBack, contingent
 }
