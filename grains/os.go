@@ -77,7 +77,7 @@ func (d *distribution) followOlderFiles(host root, release, lsb map[string]strin
 		number, _, _ := strings.Cut(after, " ")
 		d.release = cmp.Or(number, d.release)
 	}
-	if d.codename == "" || strings.Contains(d.codename, "Red Hat") {
+	if strings.Contains(d.codename, "Red Hat") {
 		d.codename = inParentheses(release["VERSION"])
 	}
 	if cpe := release["CPE_NAME"]; strings.Contains(cpe, ":suse:") || strings.Contains(cpe, ":opensuse:") {

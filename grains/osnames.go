@@ -55,6 +55,10 @@ func familyOf(os string) string {
 		return "RedHat"
 	case "SUSE":
 		return "Suse"
+	case "Manjaro":
+		return "Arch"
+	case "Mageia":
+		return os
 	}
 	return ""
 }
