@@ -41,7 +41,7 @@ func check(t *testing.T, want string, tree files, request pillar.Request, settin
 
 func TestMerging(t *testing.T) {
 	tree := files{
-		"base/top.sls": "base: {solo: [order: 2, late, gone, ignore_missing: true], '*': [ea*, empty], other: [secret]}",
+		"base/top.sls":   "base: {solo: [order: 2, late, gone, ignore_missing: true], '*': [ea*, empty], other: [secret]}",
 		"base/early.sls": "m: {a: 1, l: [1]}", "base/late.sls": "m: {l: [2]}", "base/empty.sls": "# nothing",
 	}
 	check(t, "{'m': {'a': 1, 'l': [2]}}", tree, pillar.Request{})
