@@ -1,10 +1,10 @@
 package match_test
 
 import (
-	"testing"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"testing"
 
 	"brine/internal/function"
 	"brine/internal/value"

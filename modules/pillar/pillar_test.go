@@ -5,8 +5,8 @@ import (
 
 	"brine/internal/value"
 	"brine/modules"
-	"brine/modules/pillar"
 	"brine/modules/moduletest"
+	"brine/modules/pillar"
 )
 
 var setup = moduletest.Setup{

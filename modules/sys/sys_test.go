@@ -4,12 +4,12 @@ import (
 	"testing"
 
 	"brine/internal/function"
-	"brine/modules/grains"
-	grainstates "brine/states/grains"
 	"brine/internal/value"
 	"brine/modules"
-	"brine/modules/sys"
+	"brine/modules/grains"
 	"brine/modules/moduletest"
+	"brine/modules/sys"
+	grainstates "brine/states/grains"
 )
 
 var setup = moduletest.Setup{Functions: [][]*modules.Func{sys.Functions, grains.Functions}}

@@ -1,15 +1,15 @@
 package test_test
 
 import (
-	"testing"
 	"context"
 	"errors"
+	"testing"
 
 	"brine/internal/function"
 	"brine/internal/value"
 	"brine/modules"
-	"brine/modules/test"
 	"brine/modules/moduletest"
+	"brine/modules/test"
 )
 
 var setup = moduletest.Setup{Functions: [][]*modules.Func{test.Functions}}

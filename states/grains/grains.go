@@ -66,6 +66,9 @@ func (g *grain) change(comment string, predicted *value.Map, edit func(*grains.D
 	if _, err := edit(g.draft); err != nil {
 		return nil, err
 	}
+	if g.Config.Map("grains").Has(g.path.Top()) && !g.Config.Bool("grains_deep_merge") {
+		g.Warn("The grain " + g.path.Top() + " is also in the minion's configuration, which wins over the grains file. Remove it there.")
+	}
 	effect := states.Effect{Action: states.Remove, Kind: kind, Name: g.path.Top()}
 	if top, found := g.draft.Grains.Get(g.path.Top()); found {
 		effect.Action, effect.Detail = states.Update, top

@@ -6,12 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"brine/grains"
+	"brine/internal/config"
 	"brine/internal/value"
 	"brine/states/statetest"
 )
 
 func TestContract(t *testing.T) {
 	dir := t.TempDir()
+	minion := value.MapOf("roles", []string{"web"}, "ports", []int{22, 23}, "owner", "al", "desk", 1)
 	statetest.Check(t, statetest.Case{
 		SLS: `
 site/room: {grains.present: [value: 12, delimiter: /]}
@@ -23,7 +26,7 @@ owner: {grains.append: [value: bo, convert: true]}
 rack: {grains.absent: [destructive: true]}
 desk: grains.absent
 `,
-		Grains:   value.MapOf("roles", []string{"web"}, "ports", []int{22, 23}, "owner", "al", "desk", 1),
+		Grains:   minion,
 		Settings: value.MapOf("config_dir", dir),
 		Folders:  []string{dir},
 		Verify: func(t *testing.T) {
@@ -31,6 +34,12 @@ desk: grains.absent
 			if got, err := os.ReadFile(filepath.Join(dir, "grains")); string(got) != want {
 				t.Errorf("got %s (%v)", got, err)
 			}
+			// The next run starts with the grains file, as on a real minion.
+			static, err := grains.ReadFile(config.New(config.Minion, value.MapOf("config_dir", dir)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			minion.Update(static)
 		},
 	})
 }
@@ -46,5 +55,12 @@ func TestADryRunFailsWhereTheRealOneDoes(t *testing.T) {
 				t.Error(result)
 			}
 		}
+	}
+}
+
+func TestAGrainInTheConfigurationGetsAWarning(t *testing.T) {
+	c := statetest.Case{SLS: "site: {grains.present: [value: 2]}", Settings: value.MapOf("grains", value.MapOf("site", 1))}
+	if result := statetest.Apply(t, c).Of(t, "site"); len(result.Warnings) != 1 {
+		t.Error(result)
 	}
 }
