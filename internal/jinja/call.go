@@ -61,6 +61,11 @@ func (c *Call) Attr(v value.Value, name string) (value.Value, error) {
 	return try(func() value.Value { return c.r.Attr(v, name) })
 }
 
+// Invoke is callee(args).
+func (c *Call) Invoke(callee value.Value, args function.Args) (value.Value, error) {
+	return try(func() value.Value { return c.r.invoke(callee, args) })
+}
+
 // Builtin applies one of Jinja's own filters, even if the embedder has replaced it.
 func (c *Call) Builtin(filter string, v value.Value, args function.Args) (value.Value, error) {
 	return try(func() value.Value { return c.r.applyBuiltin(filter, false, v, args) })

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -87,35 +88,43 @@ func (*saltFunction) TypeName() string { return "function" }
 func (f *saltFunction) String() string { return "<function " + f.name + ">" }
 
 func (f *saltFunction) Call(c *jinja.Call, args function.Args) (value.Value, error) {
-	plain, undefined := c.PlainArgs(args)
+	args, undefined := plainArgs(c, args)
 	if undefined == nil {
-		return f.renderer.Host.Evaluate(f.name, plain)
+		return f.renderer.Host.Evaluate(f.name, args)
 	}
 	// Formulas leave undefined values in defaults, and in the branches of a lookup
 	// table that are for other hosts. Only a function that can do no harm gets them.
 	if declared, err := f.renderer.Functions.Signature(f.name); err != nil || declared.Effect != function.Pure {
 		return nil, undefined
 	}
-	result, err := f.renderer.Host.Evaluate(f.name, plainWherePossible(c, args))
+	result, err := f.renderer.Host.Evaluate(f.name, args)
 	if err != nil {
 		return nil, undefined
 	}
 	return result, nil
 }
 
-func plainWherePossible(c *jinja.Call, args function.Args) function.Args {
+// plainArgs makes each argument plain that can be, and says why another cannot.
+// A map stays the same map, since the function may change it.
+func plainArgs(c *jinja.Call, args function.Args) (_ function.Args, failure error) {
 	convert := func(v value.Value) value.Value {
-		if plain, err := c.Plain(v); err == nil {
-			return plain
+		plain, err := c.Plain(v)
+		if err != nil {
+			failure = cmp.Or(failure, err)
+			return v
 		}
-		return v
+		if m, ok := v.(*value.Map); ok && plain != v {
+			m.Update(plain.(*value.Map))
+			return m
+		}
+		return plain
 	}
-	out := function.Args{Keywords: value.NewMap(args.Keywords.Len())}
-	for _, v := range args.Positional {
-		out.Positional = append(out.Positional, convert(v))
+	out := function.Args{Positional: make([]value.Value, len(args.Positional)), Keywords: value.NewMap(args.Keywords.Len())}
+	for i, v := range args.Positional {
+		out.Positional[i] = convert(v)
 	}
 	for key, v := range args.Keywords.All() {
 		out.Keywords.SetKey(key, convert(v))
 	}
-	return out
+	return out, failure
 }

@@ -90,6 +90,11 @@ func TestAnUndefinedArgumentNeverReachesAFunctionThatWrites(t *testing.T) {
 	}
 }
 
+func TestAMapThatHoldsTemplateValuesIsMergedInPlace(t *testing.T) {
+	expectText(t, newHost(t, moduletest.Setup{}),
+		"{% set m = {'a': 1 | json, 'b': {}.keys()} %}{% do salt.defaults.merge(m, {'c': 2}) %}{{ m }}", "{'a': '1', 'b': [], 'c': 2}")
+}
+
 func TestMisspeltNamesGetAGuess(t *testing.T) {
 	h := newHost(t, moduletest.Setup{})
 	for content, guess := range map[string]string{

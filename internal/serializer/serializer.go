@@ -1,10 +1,12 @@
 // Package serializer holds Salt's serializers by name, for slsutil.serialize
-// and file.serialize. It may import yaml, json and the packages below them.
+// and file.serialize. It may import jinja, yaml, json and the packages below them.
 package serializer
 
 import (
+	"errors"
 	"fmt"
 
+	"brine/internal/jinja/builtin"
 	"brine/internal/json"
 	"brine/internal/source"
 	"brine/internal/value"
@@ -26,8 +28,12 @@ func Named(name string) (Serializer, error) {
 		return Serializer{writeJSON, withoutOptions(json.Load)}, nil
 	case "configparser":
 		return Serializer{writeINI, withoutOptions(readINI)}, nil
+	case "toml":
+		return Serializer{writeTOML, withoutOptions(readTOML)}, nil
+	case "python":
+		return Serializer{writePython, withoutOptions(readPython)}, nil
 	}
-	return Serializer{}, fmt.Errorf("Serializer '%s' not found; Brine has yaml, json and configparser", name)
+	return Serializer{}, fmt.Errorf("The %s serializer could not be found; use yaml, json, toml, configparser or python", name)
 }
 
 func refuseOptions(options *value.Map) error {
@@ -60,4 +66,23 @@ func writeJSON(v value.Value, options *value.Map) (string, error) {
 		return "", err
 	}
 	return json.Dump(v, style)
+}
+
+// writePython goes through JSON, as Salt does, which makes lists of tuples and text of keys.
+func writePython(v value.Value, options *value.Map) (string, error) {
+	if err := refuseOptions(options); err != nil {
+		return "", err
+	}
+	text, err := writeJSON(v, nil)
+	if err != nil {
+		return "", err
+	}
+	if v, err = json.Load(source.Text{Content: text}); err != nil {
+		return "", err
+	}
+	return builtin.Pretty(v)
+}
+
+func readPython(source.Text) (value.Value, error) {
+	return nil, errors.New("the python serializer writes, and cannot read")
 }

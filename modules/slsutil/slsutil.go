@@ -16,6 +16,7 @@ var Functions = []*modules.Func{
 	pure("slsutil.serialize", "Write a value in a format such as YAML or JSON.", "json '{a: 1}'", serialize),
 	pure("slsutil.deserialize", "Read a value from a format such as YAML or JSON.", `json '{"a": 1}'`, deserialize),
 	pure("slsutil.renderer", "Render a file or a text through a chain of renderers.", "salt://app/map.sls", renderer),
+	pure("slsutil.banner", "Return a framed comment that says that a file is managed.", "width=60 commentchar=//", banner),
 	pure("slsutil.boolstr", "Choose one of two words by the truth of a value.", "True on off", boolText),
 	pure("slsutil.file_exists", "Say whether the state tree has a file.", "app/init.sls", fileExists),
 	pure("slsutil.dir_exists", "Say whether the state tree has a folder.", "app/files", folderExists),

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"brine/internal/function"
+	"brine/internal/serializer"
 	"brine/internal/source"
 	"brine/internal/value"
 	"brine/modules/file"
@@ -18,7 +19,7 @@ type serializeArgs struct {
 	nameArgs
 	Dataset       value.Value `arg:"dataset" doc:"The data."`
 	DatasetPillar string      `arg:"dataset_pillar" doc:"The pillar key that holds the data."`
-	Serializer    string      `arg:"serializer" alias:"formatter" default:"yaml" doc:"The format: yaml, json or toml."`
+	Serializer    string      `arg:"serializer" alias:"formatter" default:"yaml" doc:"The format: yaml, json, toml, configparser or python."`
 	Options       options     `arg:"serializer_opts" doc:"Options for the format under Python's names, such as indent."`
 	Merge         bool        `arg:"merge_if_exists" doc:"Merge the data into what the file holds."`
 	fileplan.Owner
@@ -80,7 +81,8 @@ var serialize = states.Declare(function.Info{
 
 // addContent leaves want without content if merging changes nothing. It returns what merging changes.
 func (a serializeArgs) addContent(c *states.Context, old fileplan.Entry, want *fileplan.File) (merged *value.Map, err error) {
-	format, err := formatNamed(strings.ToLower(cmp.Or(a.Serializer, "yaml")))
+	name := strings.ToLower(cmp.Or(a.Serializer, "yaml"))
+	format, err := serializer.Named(name)
 	if err != nil {
 		return nil, err
 	}
@@ -97,11 +99,24 @@ func (a serializeArgs) addContent(c *states.Context, old fileplan.Entry, want *f
 			return nil, err
 		}
 	}
-	text, err := format.dump(data, a.Options.Map, a.Encoding == "")
+	text, err := format.Serialize(data, a.options(name))
 	if err == nil {
 		want.Content, err = a.encode(text + "\n")
 	}
 	return merged, err
+}
+
+// options are serializer_opts over the layout that Salt gives a file.
+func (a serializeArgs) options(format string) *value.Map {
+	options := value.NewMap(0)
+	switch format {
+	case "yaml":
+		options = value.MapOf("default_flow_style", false, "allow_unicode", a.Encoding != "")
+	case "json":
+		options = value.MapOf("indent", 2, "separators", []string{",", ": "}, "sort_keys", true)
+	}
+	options.Update(a.Options.Map)
+	return options
 }
 
 func (a serializeArgs) data(c *states.Context) (value.Value, error) {
@@ -121,12 +136,12 @@ func (a serializeArgs) data(c *states.Context) (value.Value, error) {
 	return data, err
 }
 
-func load(f format, old fileplan.Entry) (value.Value, error) {
+func load(f serializer.Serializer, old fileplan.Entry) (value.Value, error) {
 	text, err := old.Text()
 	if text = strings.TrimPrefix(text, "\ufeff"); err != nil || strings.TrimSpace(text) == "" {
 		return nil, err
 	}
-	existing, err := f.load(source.Text{File: old.Path, Content: text})
+	existing, err := f.Deserialize(source.Text{File: old.Path, Content: text}, nil)
 	if err != nil {
 		return nil, fmt.Errorf("Failed to deserialize existing data: %w", err)
 	}

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -21,6 +22,13 @@ func prettyPrint(e Env, v value.Value, _ python.Args) value.Value {
 	p := pretty{e, e.NewBuilder()}
 	p.print(sortedKeys(v), 0, 0)
 	return value.String(p.String())
+}
+
+// Pretty is Python's pprint.pformat.
+func Pretty(v value.Value) (text string, err error) {
+	e := Env{Runtime: python.NewRuntime(context.Background(), false)}
+	err = python.Catch(func() { text = value.Str(prettyPrint(e, v, python.Args{})) })
+	return text, err
 }
 
 func sortedKeys(v value.Value) value.Value {

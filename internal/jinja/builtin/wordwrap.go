@@ -36,6 +36,12 @@ func wordWrap(e Env, v value.Value, a python.Args) value.Value {
 	return value.String(b.String())
 }
 
+// Wrap is Python's textwrap.wrap for a text whose only white space is spaces. The width is at least 1.
+func Wrap(text string, width int) []string {
+	w := wrapper{width, true, true}
+	return w.lines(w.chunks([]rune(text)))
+}
+
 func isGap(r rune) bool { return r == ' ' || r == '\t' }
 
 func isBlank(chunk []rune) bool {

@@ -55,7 +55,7 @@ func orderedDict(c *jinja.Call, a orderedDictArgs) (value.Value, error) {
 	m := value.NewMap(0)
 	m.Ordered = true
 	if a.Pairs != nil {
-		if err := update(c, m, a.Pairs); err != nil {
+		if _, err := callMethod(c, m, "update", function.Positional(a.Pairs)); err != nil {
 			return nil, err
 		}
 	}
@@ -63,19 +63,13 @@ func orderedDict(c *jinja.Call, a orderedDictArgs) (value.Value, error) {
 	return m, nil
 }
 
-// update is m.update(other), which takes a map or pairs.
-func update(c *jinja.Call, m *value.Map, other value.Value) error {
-	_, err := callMethod(c, m, "update", function.Args{Positional: []value.Value{other}})
-	return err
-}
-
 // callMethod is v.name(args), or None if v has no such method.
 func callMethod(c *jinja.Call, v value.Value, name string, args function.Args) (value.Value, error) {
 	attribute, err := c.Attr(v, name)
-	if method, ok := attribute.(jinja.Callable); ok && !jinja.IsUndefined(attribute) {
-		return method.Call(c, args)
+	if err != nil || jinja.IsUndefined(attribute) {
+		return nil, err
 	}
-	return nil, err
+	return c.Invoke(attribute, args)
 }
 
 func fullContext(c *jinja.Call, _ struct{}) (value.Value, error) {

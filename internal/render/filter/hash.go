@@ -13,6 +13,7 @@ import (
 
 	"brine/internal/chance"
 	"brine/internal/digest"
+	"brine/internal/function"
 	"brine/internal/jinja"
 	"brine/internal/value"
 )
@@ -34,6 +35,7 @@ func hashFilters() []jinja.Filter {
 		impure(plain("rand_str", randomHash)),
 		impure(fallible("random_str", randomText)),
 		impure(simple("gen_mac", randomMAC)),
+		impure(jinja.Filter{Name: "random", Run: randomItem}),
 		plain("random_sample", sample),
 		plain("random_shuffle", shuffle),
 	}
@@ -76,6 +78,11 @@ func randomText(length int) (string, error) {
 func randomMAC(prefix string) string {
 	var s chance.Source
 	return fmt.Sprintf("%s:%02X:%02X:%02X", prefix, s.Index(256), s.Index(256), s.Index(256))
+}
+
+// randomItem is Jinja's own filter, which is listed here to be marked as impure.
+func randomItem(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+	return c.Builtin("random", v, args)
 }
 
 type sampleArgs struct {

@@ -120,7 +120,7 @@ func changeNested(method string) func(*jinja.Call, nestedArgs) (value.Value, err
 		if target.TypeName() != empty.TypeName() {
 			return nil, fmt.Errorf("The last key contains a %s, which cannot %s.", target.TypeName(), method)
 		}
-		_, err = callMethod(c, target, method, function.Args{Positional: []value.Value{a.Value}})
+		_, err = callMethod(c, target, method, function.Positional(a.Value))
 		return a.Map, err
 	}
 }

@@ -3,16 +3,15 @@ package filter
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/big"
 	"path"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"brine/internal/chance"
 	"brine/internal/function"
 	"brine/internal/jinja"
+	"brine/internal/jinja/python"
 	"brine/internal/value"
 )
 
@@ -25,7 +24,7 @@ func textFilters() []jinja.Filter {
 		plain("to_bytes", toBytes),
 		simple("quote", shellQuoted),
 		simple("is_hex", isHex),
-		simple("contains_whitespace", func(text string) bool { return strings.ContainsFunc(text, unicode.IsSpace) }),
+		simple("contains_whitespace", func(text string) bool { return strings.ContainsFunc(text, python.IsSpace) }),
 		simple("to_snake_case", snakeCase),
 		plain("to_camelcase", camelCase),
 		plain("human_to_bytes", humanToBytes),
@@ -55,50 +54,28 @@ func toBool(c *jinja.Call, a subject[value.Value]) (bool, error) {
 
 // toNumber gives text back if it is no number, and cuts a fraction off a float.
 func toNumber(v value.Value) (value.Value, error) {
-	switch v := v.(type) {
-	case value.Int, value.BigInt:
-		return v, nil
-	case value.Bool:
-		if v {
-			return value.Int(1), nil
-		}
-		return value.Int(0), nil
-	case value.Float:
-		return truncated(float64(v))
-	case value.String:
-		return parseNumber(v), nil
+	if text, ok := v.(value.String); ok {
+		return parseNumber(text), nil
 	}
-	return nil, fmt.Errorf("a %s cannot be made a number", value.TypeName(v))
+	if !python.IsNumber(v) {
+		return nil, fmt.Errorf("a %s cannot be made a number", value.TypeName(v))
+	}
+	return truncated(v)
 }
-
-// maxDigits is Python's limit on a whole number that is read from text.
-const maxDigits = 4300
 
 func parseNumber(text value.String) value.Value {
-	digits := strings.TrimSpace(string(text))
-	if len(digits) > maxDigits || strings.ContainsAny(digits, "xX") {
-		return text
+	if n, ok := python.ParseInt(string(text), 10); ok {
+		return n
 	}
-	if _, err := strconv.ParseFloat(digits, 64); errors.Is(err, strconv.ErrSyntax) {
-		// ParseFloat takes no underscores, which Python takes between digits.
-		if _, _, err := new(big.Float).Parse(digits, 0); err != nil || strings.ContainsAny(digits, "bBoOpP") {
-			return text
-		}
-		digits = strings.ReplaceAll(digits, "_", "")
+	if f, ok := python.ParseFloat(string(text)); ok {
+		return value.Float(f)
 	}
-	if n, ok := new(big.Int).SetString(digits, 10); ok {
-		return value.FromBig(n)
-	}
-	f, _ := strconv.ParseFloat(digits, 64)
-	return value.Float(f)
+	return text
 }
 
-func truncated(f float64) (value.Value, error) {
-	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return nil, fmt.Errorf("%v cannot be made a whole number", f)
-	}
-	n, _ := big.NewFloat(f).Int(nil)
-	return value.FromBig(n), nil
+func truncated(number value.Value) (whole value.Value, err error) {
+	err = python.Catch(func() { whole = python.Truncate(number) })
+	return whole, err
 }
 
 type bytesArgs struct {
@@ -129,19 +106,8 @@ func shellQuoted(v value.Value) string {
 
 func isHex(v value.Value) bool {
 	text, _ := v.(value.String)
-	digits := strings.ToLower(strings.TrimSpace(string(text)))
-	if strings.HasPrefix(digits, "-") || strings.HasPrefix(digits, "+") {
-		digits = digits[1:]
-	}
-	if rest, found := strings.CutPrefix(digits, "0x"); found {
-		digits = strings.TrimPrefix(rest, "_")
-	}
-	for group := range strings.SplitSeq(digits, "_") {
-		if group == "" || strings.Trim(group, "0123456789abcdef") != "" {
-			return false
-		}
-	}
-	return true
+	_, ok := python.ParseInt(string(text), 16)
+	return ok
 }
 
 func snakeCase(text string) string {
@@ -164,10 +130,8 @@ type camelArgs struct {
 func camelCase(_ *jinja.Call, a camelArgs) (string, error) {
 	words := strings.Split(a.Text, "_")
 	for i, word := range words {
-		if word != "" && (i > 0 || a.UpperFirst) {
-			letters := []rune(strings.ToLower(word))
-			letters[0] = unicode.ToTitle(letters[0])
-			words[i] = string(letters)
+		if i > 0 || a.UpperFirst {
+			words[i] = python.Capitalize(word)
 		}
 	}
 	return strings.Join(words, ""), nil
@@ -188,13 +152,11 @@ func humanToBytes(_ *jinja.Call, a sizeArgs) (value.Value, error) {
 	}
 	factor := unitSize(strings.ToLower(a.Unit), a.Metric)
 	switch n := parseNumber(value.String(text[:len(text)-len(rest)])).(type) {
-	case value.Int:
-		return value.FromBig(factor.Mul(factor, big.NewInt(int64(n)))), nil
-	case value.BigInt:
-		return value.FromBig(factor.Mul(factor, n.Int)), nil
+	case value.Int, value.BigInt:
+		return value.FromBig(factor.Mul(factor, python.Big(n))), nil
 	case value.Float:
 		scale, _ := factor.Float64()
-		return truncated(float64(n) * scale)
+		return truncated(n * value.Float(scale))
 	}
 	return value.Int(0), nil
 }

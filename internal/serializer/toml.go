@@ -1,4 +1,4 @@
-package file
+package serializer
 
 import (
 	"errors"
@@ -9,51 +9,13 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"brine/internal/json"
 	"brine/internal/source"
 	"brine/internal/value"
-	"brine/internal/yaml"
 )
 
-// A format is one that file.serialize writes. What dump returns has no last line end.
-type format struct {
-	load func(source.Text) (value.Value, error)
-	dump func(data value.Value, options *value.Map, ascii bool) (string, error)
-}
-
-func formatNamed(name string) (format, error) {
-	switch name {
-	case "yaml":
-		return format{yaml.Load, dumpYAML}, nil
-	case "json":
-		return format{json.Load, dumpJSON}, nil
-	case "toml":
-		return format{loadTOML, dumpTOML}, nil
-	}
-	return format{}, fmt.Errorf("The %s serializer could not be found; use yaml, json or toml", name)
-}
-
-func dumpYAML(data value.Value, options *value.Map, ascii bool) (string, error) {
-	style, err := yaml.Style{SortKeys: true, ASCII: ascii}.With(options)
-	if err != nil {
-		return "", err
-	}
-	return yaml.Serialize(data, style)
-}
-
-func dumpJSON(data value.Value, options *value.Map, _ bool) (string, error) {
-	style := json.Indented(2)
-	style.Comma, style.SortKeys = ",", true
-	style, err := style.With(options)
-	if err != nil {
-		return "", err
-	}
-	return json.Dump(data, style)
-}
-
-func dumpTOML(data value.Value, options *value.Map, _ bool) (string, error) {
+func writeTOML(data value.Value, options *value.Map) (string, error) {
 	if _, isMap := data.(*value.Map); !isMap || options.Len() > 0 {
-		return "", errors.New("the toml serializer takes a map, and no serializer_opts")
+		return "", errors.New("the toml serializer takes a map, and no options")
 	}
 	text, err := toml.Marshal(toTOML(data, &value.Walk{}))
 	return strings.TrimSuffix(string(text), "\n"), err
@@ -86,7 +48,7 @@ func toTOML(v value.Value, walk *value.Walk) any {
 	return v
 }
 
-func loadTOML(text source.Text) (value.Value, error) {
+func readTOML(text source.Text) (value.Value, error) {
 	var table map[string]any
 	err := toml.Unmarshal([]byte(text.Content), &table)
 	if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
