@@ -8,7 +8,9 @@ import (
 )
 
 // Functions returns the cmd functions.
-func Functions() []*modules.Func { return slices.Concat(runFunctions(), whichFunctions()) }
+func Functions() []*modules.Func {
+	return slices.Concat(runFunctions(), scriptFunctions(), codeFunctions(), whichFunctions())
+}
 
 // lacks is for Windows, or takes a Python function.
 var lacks = []string{"password", "encoded_cmd", "windows_codepage", "log_callback"}

@@ -19,11 +19,13 @@ import (
 
 // Result is how a command ended.
 type Result struct {
-	PID      int    `value:"pid"`
-	Retcode  *int   `value:"retcode"` // nil for a command in the background
-	Stdout   string `value:"stdout"`
-	Stderr   string `value:"stderr"`
-	TimedOut bool
+	PID     int    `value:"pid"`
+	Retcode *int   `value:"retcode"` // nil for a command in the background
+	Stdout  string `value:"stdout"`
+	Stderr  string `value:"stderr"`
+	// CacheError says that the script was not found.
+	CacheError bool `value:"cache_error,omitempty"`
+	TimedOut   bool
 }
 
 // Status is the exit status, and 0 for a command in the background.
@@ -31,19 +33,22 @@ func (r Result) Status() int { return *cmp.Or(r.Retcode, new(0)) }
 
 // Run runs a command line. An exit status other than 0, or a timeout, is no error.
 func Run(h *modules.Host, line string, o Options) (Result, error) {
-	if o.Template != "" {
-		for _, text := range []*string{&line, &o.Cwd} {
-			var err error
-			template := render.Template{Text: source.Text{File: "the command", Content: *text}, Env: cmp.Or(o.Saltenv, h.Saltenv)}
-			if *text, err = h.Renderer().Text(o.Template, template); err != nil {
-				return Result{}, err
-			}
-		}
+	if err := cmp.Or(o.render(h, &line), o.render(h, &o.Cwd)); err != nil {
+		return Result{}, err
 	}
-	return o.execute(h, line)
+	return o.execute(h, line, "")
 }
 
-func (o Options) execute(h *modules.Host, line string) (Result, error) {
+func (o Options) render(h *modules.Host, text *string) (err error) {
+	if o.Template != "" {
+		template := render.Template{Text: source.Text{File: "the command", Content: *text}, Env: cmp.Or(o.Saltenv, h.Saltenv)}
+		*text, err = h.Renderer().Text(o.Template, template)
+	}
+	return err
+}
+
+// execute runs a command line. One in the background removes the file temporary when it ends.
+func (o Options) execute(h *modules.Host, line, temporary string) (Result, error) {
 	for _, code := range o.SuccessRetcodes {
 		if _, err := strconv.Atoi(code); err != nil {
 			return Result{}, errors.New("success_retcodes must be a list of integers")
@@ -54,6 +59,9 @@ func (o Options) execute(h *modules.Host, line string) (Result, error) {
 		return Result{}, err
 	}
 	if o.Background {
+		if temporary != "" {
+			c.Args = append([]string{"/bin/sh", "-c", `"$@"; /bin/rm -f -- "$0"`, temporary}, c.Args...)
+		}
 		pid, err := h.Start(c)
 		return Result{PID: pid}, err
 	}

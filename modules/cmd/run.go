@@ -12,7 +12,11 @@ import (
 type runArgs struct {
 	Line Line `arg:"cmd,required" doc:"The command."`
 	Options
-	RaiseErr  bool       `arg:"raise_err" doc:"Make an exit status other than 0 an error, which also stops a template."`
+	RaiseErr bool `arg:"raise_err" doc:"Make an exit status other than 0 an error, which also stops a template."`
+	pillarArgs
+}
+
+type pillarArgs struct {
 	Pillarenv string     `arg:"pillarenv" doc:"The pillar environment that template sees."`
 	Pillar    *value.Map `arg:"pillar" alias:"pillar_override" doc:"Further pillar values that template sees."`
 }
@@ -43,7 +47,7 @@ func declareRun[R any](name, doc string, adjust func(*Options), part func(Result
 		if adjust != nil {
 			adjust(&a.Options)
 		}
-		r, err := Run(withPillar(h, a.Pillarenv, a.Pillar), string(a.Line), a.Options)
+		r, err := Run(a.host(h), string(a.Line), a.Options)
 		if err == nil && a.RaiseErr && !a.IgnoreRetcode && r.Status() != 0 {
 			err = fmt.Errorf("the command failed with exit status %d: %s", r.Status(), cmp.Or(r.Stderr, r.Stdout))
 		}
@@ -51,9 +55,9 @@ func declareRun[R any](name, doc string, adjust func(*Options), part func(Result
 	})
 }
 
-func withPillar(h *modules.Host, env string, overrides *value.Map) *modules.Host {
-	if env == "" && overrides.Len() == 0 {
+func (a pillarArgs) host(h *modules.Host) *modules.Host {
+	if a.Pillarenv == "" && a.Pillar.Len() == 0 {
 		return h
 	}
-	return h.WithPillar(func() (*value.Map, error) { return h.Minion.Pillar(h.Ctx, env, overrides) })
+	return h.WithPillar(func() (*value.Map, error) { return h.Minion.Pillar(h.Ctx, a.Pillarenv, a.Pillar) })
 }

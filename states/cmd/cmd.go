@@ -12,7 +12,7 @@ import (
 )
 
 // States returns the cmd states.
-func States() []*states.Func { return runStates() }
+func States() []*states.Func { return append(runStates(), scriptStates()...) }
 
 var lacks = []string{"password", "root", "encoded_cmd", "log_callback"}
 

@@ -1,0 +1,23 @@
+package fetch
+
+import (
+	"cmp"
+
+	"brine/internal/render"
+	"brine/internal/source"
+	"brine/internal/value"
+	"brine/modules"
+)
+
+// Render returns the whole content, rendered with an engine unless that is "".
+func (f *File) Render(h *modules.Host, engine string, vars *value.Map) (string, error) {
+	text, err := f.Text()
+	if err != nil || engine == "" {
+		return text, err
+	}
+	return h.Renderer().Text(engine, render.Template{
+		Text: source.Text{File: cmp.Or(f.Ref.Path, f.URL), Content: text},
+		Env:  cmp.Or(f.Ref.Env, h.Saltenv),
+		Vars: vars.Copy(), // a template may change them
+	})
+}

@@ -1,0 +1,138 @@
+package ssh
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+
+	"brine/internal/account"
+	"brine/internal/atomicfile"
+	"brine/modules"
+	"brine/modules/fetch"
+)
+
+// File is a file of keys.
+type File struct {
+	Path  string
+	Owner *account.User // gets the file and its folder if they are new; nil for a file of the whole host
+}
+
+// UserFile returns the file that sshd finds for a user under a name, which may hold %h, %u and %%.
+func UserFile(user account.User, name string) (File, error) {
+	if strings.Contains(strings.NewReplacer("%%", "", "%h", "", "%u", "").Replace(name), "%") {
+		return File{}, fmt.Errorf("the path %s has an unknown token; only %%h, %%u and %%%% are known", name)
+	}
+	path := strings.NewReplacer("%%", "%", "%h", user.Home, "%u", user.Name).Replace(name)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(user.Home, path)
+	}
+	if !filepath.IsAbs(path) {
+		return File{}, fmt.Errorf("the user %s has no home folder", user.Name)
+	}
+	return File{filepath.Clean(path), &user}, nil
+}
+
+// Modes returns those of a new file and of its new folder.
+func (f File) Modes() (file, folder fs.FileMode) {
+	if f.Owner == nil {
+		return 0o644, 0o755
+	}
+	return 0o600, 0o700
+}
+
+// InHome says whether the file lies in its owner's home folder, which is never made for it.
+func (f File) InHome() bool {
+	return f.Owner != nil && strings.HasPrefix(f.Path, filepath.Clean(f.Owner.Home)+"/")
+}
+
+// Read returns the file's content, or "" if it is missing.
+func (f File) Read() (string, error) {
+	p, err := f.locate(false)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	defer p.dir.Close()
+	return p.read()
+}
+
+func (p *place) read() (string, error) {
+	if p.info == nil {
+		return "", nil
+	}
+	file, err := p.dir.OpenFile(p.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if opened, err := file.Stat(); err != nil || !os.SameFile(opened, p.info) {
+		return "", replaced(file.Name())
+	}
+	return fetch.ReadText(file, file.Name())
+}
+
+// editing keeps two jobs from losing each other's edit.
+var editing sync.Mutex
+
+// Edit replaces the file's content with what edit makes of it, if that differs.
+func (f File) Edit(h *modules.Host, edit func(content string) string) error {
+	editing.Lock()
+	defer editing.Unlock()
+	old, err := f.Read()
+	if err != nil {
+		return err
+	}
+	content := edit(old)
+	if content == old {
+		return nil
+	}
+	if f.InHome() {
+		if _, err := os.Stat(f.Owner.Home); err != nil {
+			return fmt.Errorf("the home folder of %s is not available: %w", f.Owner.Name, err)
+		}
+	}
+	p, err := f.locate(true)
+	if err != nil {
+		return err
+	}
+	defer p.dir.Close()
+	var options atomicfile.Options
+	if options.NewMode, _ = f.Modes(); p.info == nil && f.Owner != nil {
+		options.UID, options.GID = &f.Owner.UID, &f.Owner.GID
+	}
+	if err := atomicfile.ReplaceIn(p.dir, p.name, strings.NewReader(content), options); err != nil || p.info != nil {
+		return err
+	}
+	return f.relabel(h)
+}
+
+// relabel gives a new file the SELinux label that lets sshd read it.
+func (f File) relabel(h *modules.Host) error {
+	if _, err := os.Stat("/sys/fs/selinux/enforce"); err != nil {
+		return nil
+	}
+	_, err := h.Exec("restorecon", filepath.Dir(f.Path), f.Path)
+	return err
+}
+
+// editLines returns content with each line replaced by what edit gives for it; "" drops it.
+func editLines(content string, edit func(line string) string) string {
+	var edited strings.Builder
+	for line := range strings.Lines(content) {
+		edited.WriteString(edit(line))
+	}
+	return edited.String()
+}
+
+func appendLine(content, line string) string {
+	if content != "" && !strings.HasSuffix(content, "\n") {
+		content += "\n"
+	}
+	return content + line + "\n"
+}

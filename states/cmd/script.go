@@ -1,0 +1,64 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"brine/internal/function"
+	"brine/modules/cmd"
+	"brine/modules/fetch"
+	"brine/states"
+)
+
+type scriptArgs struct {
+	Name string `arg:"name,required" doc:"The script, unless source is given. What follows the first space is its arguments, unless args is given."`
+	cmd.Script
+	options
+	cmd.Variables
+}
+
+func scriptStates() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{
+			Name: "cmd.script", Lacks: lacks,
+			Doc:     "Fetch a script and run it.\nIt runs every time, unless creates, unless, onlyif or onchanges holds it back.",
+			Example: "salt://scripts/setup.sh:\n  cmd.script:\n    - args: --quiet\n    - creates: /opt/app",
+		}, script),
+		states.Declare(function.Info{
+			Name: "cmd.wait_script", Lacks: lacks,
+			Doc:     "Fetch a script and run it when a watched state has changed.",
+			Example: "salt://scripts/reindex.sh:\n  cmd.wait_script:\n    - watch:\n      - file: /etc/app.conf",
+		}, onWatch(script)),
+	}
+}
+
+func script(c *states.Context, a scriptArgs) (*states.Change, error) {
+	if err := a.Misspelt(a.Template, c.States, c.Function); err != nil {
+		c.Warn(err.Error())
+	}
+	first, rest, _ := strings.Cut(a.Name, " ")
+	s := cmd.Script{Source: cmp.Or(a.Source, first), Args: cmp.Or(a.Args, cmd.Line(rest))}
+	find := func() (*fetch.File, error) {
+		file, err := s.Find(c.Host, a.Options)
+		if errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("Unable to cache script " + fetch.Redact(s.Source) + " from saltenv '" + cmp.Or(a.Saltenv, c.Saltenv) + "'")
+		}
+		return file, err
+	}
+	// No earlier state can add a script to the state tree, so a dry run can tell that it is missing.
+	if strings.HasPrefix(s.Source, "salt://") {
+		if _, err := find(); err != nil {
+			return nil, err
+		}
+	}
+	shown := fetch.Redact(a.Name)
+	return a.change(c, "Command '"+shown+"' would have been executed", "Command '"+shown+"' run", func(o cmd.Options) (cmd.Result, error) {
+		file, err := find()
+		if err != nil {
+			return cmd.Result{}, err
+		}
+		return s.Run(c.Host, file, a.Merged(), o)
+	})
+}
