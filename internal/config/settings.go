@@ -87,6 +87,12 @@ var settings = []setting{
 	{"grains_blacklist", Minion, texts, []string{}},
 	{"enable_fqdns_grains", Minion, truth, true},
 	{"backup_mode", Minion, text, ""},
+	{"obfuscate_templates", Minion, truth, false},
+	{"proxy_host", "", text, ""},
+	{"proxy_port", "", integer, 0},
+	{"proxy_username", "", text, ""},
+	{"proxy_password", "", text, ""},
+	{"no_proxy", "", texts, []string{}},
 	{"providers", Minion, mapping, empty},
 
 	{"file_roots", "", mapping, map[string][]string{"base": {"/srv/salt", "/srv/spm/salt"}}},

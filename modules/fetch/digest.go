@@ -1,10 +1,6 @@
 package fetch
 
 import (
-	"crypto/md5"
-	"crypto/sha1"
-	"crypto/sha256"
-	"crypto/sha512"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -14,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"brine/internal/digest"
 	"brine/internal/fileserver"
 )
 
@@ -28,56 +25,48 @@ type Digest struct {
 
 const hashNames = "md5, sha1, sha224, sha256, sha384 and sha512"
 
-var hashTypes = []struct {
-	name string
-	size int
-	new  func() hash.Hash
-}{
-	{"md5", md5.Size, md5.New}, {"sha1", sha1.Size, sha1.New}, {"sha224", sha256.Size224, sha256.New224},
-	{SHA256, sha256.Size, sha256.New}, {"sha384", sha512.Size384, sha512.New384}, {"sha512", sha512.Size, sha512.New},
-}
-
-func newHash(kind string) (hash.Hash, error) {
-	for _, t := range hashTypes {
-		if t.name == kind {
-			return t.new(), nil
-		}
+// typeOfLength gives the type of a digest with so many hexadecimal digits, or "".
+func typeOfLength(digits int) string {
+	switch digits {
+	case 32:
+		return "md5"
+	case 40:
+		return "sha1"
+	case 56, 64, 96, 128:
+		return fmt.Sprint("sha", 4*digits)
 	}
-	return nil, fmt.Errorf("Invalid hash type '%s': the types are %s", kind, hashNames)
+	return ""
 }
 
 // bareDigest tells the type of a digest from its length, and says whether text is one.
 func bareDigest(text string) (Digest, bool) {
-	for _, t := range hashTypes {
-		if len(text) == 2*t.size {
-			_, err := hex.DecodeString(text)
-			return Digest{t.name, strings.ToLower(text)}, err == nil
-		}
-	}
-	return Digest{}, false
+	kind := typeOfLength(len(text))
+	_, err := hex.DecodeString(text)
+	return Digest{kind, strings.ToLower(text)}, kind != "" && err == nil
 }
 
 // ParseDigest reads HEX, TYPE=HEX or TYPE:HEX.
 func ParseDigest(text string) (Digest, error) {
 	cut := strings.IndexAny(text, "=:")
-	digest, ok := bareDigest(strings.TrimSpace(text[cut+1:]))
+	parsed, ok := bareDigest(strings.TrimSpace(text[cut+1:]))
 	if !ok {
 		return Digest{}, fmt.Errorf("Source hash %s format is invalid: give HEX or TYPE=HEX, where the types are %s", Redact(text), hashNames)
 	}
-	if kind := strings.TrimSpace(text[:max(cut, 0)]); cut >= 0 && !strings.EqualFold(kind, digest.Type) {
-		return Digest{}, fmt.Errorf("Invalid length (%d) for hash type '%s': such a digest has the type %s", len(digest.Hex), kind, digest.Type)
+	if kind := strings.TrimSpace(text[:max(cut, 0)]); cut >= 0 && !strings.EqualFold(kind, parsed.Type) {
+		return Digest{}, fmt.Errorf("Invalid length (%d) for hash type '%s': such a digest has the type %s", len(parsed.Hex), kind, parsed.Type)
 	}
-	return digest, nil
+	return parsed, nil
 }
 
 var buffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // Sum reads content and returns its digest of a type such as "sha256".
 func Sum(kind string, content io.Reader) (Digest, error) {
-	sum, err := newHash(kind)
+	algorithm, err := digest.Named(kind)
 	if err != nil {
 		return Digest{}, err
 	}
+	sum := algorithm()
 	buffer := buffers.Get().(*[64 << 10]byte)
 	defer buffers.Put(buffer)
 	// The struct hides WriteTo, which would allocate a buffer for each file.
@@ -115,11 +104,11 @@ func (e *MismatchError) Error() string {
 
 // verify makes reading fail at the end of content, unless that has the expected digest or none is expected.
 func verify(content io.ReadCloser, expected Digest, shown string) io.ReadCloser {
-	sum, err := newHash(expected.Type)
+	algorithm, err := digest.Named(expected.Type)
 	if err != nil {
 		return content
 	}
-	return &verifier{content, sum, expected, shown}
+	return &verifier{content, algorithm(), expected, shown}
 }
 
 type verifier struct {

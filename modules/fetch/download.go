@@ -48,7 +48,7 @@ func (r Request) onServer(h *modules.Host, location string) (*File, error) {
 	if len(r.Source) > 1 && d.ask(http.MethodHead, "", func(*http.Response) error { return nil }) != nil {
 		return nil, notFound(d.shown)
 	}
-	if d.expected, err = r.expected(h, location); err != nil {
+	if d.expected, err = r.Expected(h, location); err != nil {
 		return nil, err
 	}
 	if d.expected.Type == "" && !r.SkipVerify && !r.UseETag && !r.Fresh {
@@ -132,7 +132,7 @@ func (d *download) refresh(cached bool) error {
 		if response.StatusCode == http.StatusNotModified {
 			return nil
 		}
-		if err := store(d.path, verify(response.Body, d.expected, d.shown)); err != nil || !d.UseETag {
+		if err := Store(d.path, verify(response.Body, d.expected, d.shown)); err != nil || !d.UseETag {
 			return err
 		}
 		return atomicfile.Write(etagPath, []byte(response.Header.Get("ETag")), 0o600)

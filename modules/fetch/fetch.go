@@ -3,6 +3,7 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -107,8 +108,23 @@ func ReadText(content io.Reader, name string) (string, error) {
 }
 
 // Get finds one file that needs no digest. A URL is downloaded afresh.
-func Get(h *modules.Host, location string) (*File, error) {
-	return Request{Args: Args{Source: Sources{{URL: location}}, KeepSource: true, VerifySSL: true}, Fresh: true}.Resolve(h)
+func Get(h *modules.Host, location string) (*File, error) { return GetSource(h, Source{URL: location}) }
+
+// GetSource is Get for a file that may have a digest, which then spares a download of what is cached.
+func GetSource(h *modules.Host, source Source) (*File, error) {
+	return Request{Args: Args{Source: Sources{source}, KeepSource: true, VerifySSL: true}, Fresh: true}.Resolve(h)
+}
+
+// EnvArgs is the parameter saltenv. A function's parameters embed it.
+type EnvArgs struct {
+	Saltenv string `arg:"saltenv" doc:"The environment of salt:// URLs, if not the job's."`
+}
+
+// On returns h with that environment.
+func (a EnvArgs) On(h *modules.Host) *modules.Host {
+	other := *h
+	other.Saltenv = cmp.Or(a.Saltenv, h.Saltenv)
+	return &other
 }
 
 // Request says which source is wanted.

@@ -49,7 +49,7 @@ func (r Request) onHost(h *modules.Host, location, path string) (*File, error) {
 	case !local.Mode.IsRegular():
 		return nil, fmt.Errorf("Local file source %s is not a regular file", path)
 	}
-	expected, err := r.expected(h, location)
+	expected, err := r.Expected(h, location)
 	return &File{URL: location, Mode: &local.Mode, origin: &localFile{local, path, expected}}, err
 }
 

@@ -15,8 +15,13 @@ func (f *File) Render(h *modules.Host, engine string, vars *value.Map) (string, 
 	if err != nil || engine == "" {
 		return text, err
 	}
+	return f.RenderText(h, engine, text, vars)
+}
+
+// RenderText renders text as if it were the content of f, which may be the zero File.
+func (f *File) RenderText(h *modules.Host, engine, text string, vars *value.Map) (string, error) {
 	return h.Renderer().Text(engine, render.Template{
-		Text: source.Text{File: cmp.Or(f.Ref.Path, f.URL), Content: text},
+		Text: source.Text{File: cmp.Or(f.Ref.Path, f.URL, "contents"), Content: text},
 		Env:  cmp.Or(f.Ref.Env, h.Saltenv),
 		Vars: vars.Copy(), // a template may change them
 	})

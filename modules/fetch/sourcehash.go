@@ -12,8 +12,8 @@ import (
 	"brine/modules"
 )
 
-// expected returns the digest that source_hash gives for a source, if any.
-func (r Request) expected(h *modules.Host, location string) (Digest, error) {
+// Expected returns the digest that source_hash gives for a source, if any.
+func (r Request) Expected(h *modules.Host, location string) (Digest, error) {
 	if r.SourceHash == "" || r.SkipVerify {
 		return Digest{}, nil
 	}

@@ -49,7 +49,7 @@ func (t *treeFile) Path() (string, error) {
 		return "", err
 	}
 	defer content.Close()
-	return path, store(path, content)
+	return path, Store(path, content)
 }
 
 func (t *treeFile) Release() {
@@ -76,8 +76,8 @@ func CachePath(h *modules.Host, location string) string {
 	return ""
 }
 
-// store writes a copy that only Brine's user can read.
-func store(path string, content io.Reader) error {
+// Store writes into the cache a copy that only Brine's user can read.
+func Store(path string, content io.Reader) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}

@@ -2,12 +2,19 @@
 // that they share with the file states. It may import modules, fetch and the packages below them.
 package file
 
-import "brine/modules"
+import (
+	"slices"
+
+	"brine/modules"
+)
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	touch, write, truncate, copyFunc, rename, move, link, symlink, readlink, listBackups, restoreBackup, deleteBackup,
-}
+var Functions = slices.Concat(nameFunctions, testFunctions, statFunctions, ownerFunctions, []*modules.Func{
+	mkdir, makedirs, makedirsPerms, rmdir, remove, readdir, diskusage, find,
+	touch, write, truncate, copyFunc, rename, move, link, symlink, readlink,
+	read, getHash, getSum, checkHash, getDiff, getSourceSum, applyTemplate,
+	listBackups, restoreBackup, deleteBackup,
+})
 
 type pathArgs struct {
 	Path Path `arg:"path,required" doc:"The file or folder."`

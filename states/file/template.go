@@ -1,11 +1,8 @@
 package file
 
 import (
-	"cmp"
 	"fmt"
 
-	"brine/internal/render"
-	"brine/internal/source"
 	"brine/internal/spell"
 	"brine/internal/value"
 	"brine/modules/fetch"
@@ -63,11 +60,7 @@ func (a templateArgs) render(c *states.Context, want fileplan.File, owner filepl
 		}
 		vars.Set("accumulator", byName)
 	}
-	return c.Renderer().Text(a.Template, render.Template{
-		Text: source.Text{File: cmp.Or(from.Ref.Path, from.URL, "the contents of "+want.Path), Content: text},
-		Env:  cmp.Or(from.Ref.Env, c.Saltenv),
-		Vars: vars.Copy(), // a template may change them, and other states share them
-	})
+	return from.RenderText(c.Host, a.Template, text, vars)
 }
 
 func orNone(text string) value.Value {

@@ -82,10 +82,9 @@ func (p *Plan) compare(f File, old Entry) (string, error) {
 		return "<known after apply>", nil
 	case same || err != nil:
 		return "", err
-	case p.c.Config.Bool("obfuscate_templates"):
-		return "<Obfuscated Template>", nil
-	case f.HideDiff:
-		return "<show_changes=False>", nil
+	}
+	if hidden := file.HiddenDiff(p.c.Config.Bool("obfuscate_templates"), f.HideDiff); hidden != "" {
+		return hidden, nil
 	}
 	var contents [2]io.ReadCloser
 	for i, content := range []Content{old, f.Content} {
