@@ -170,6 +170,6 @@ func (r *render) invoke(callee value.Value, args function.Args) value.Value {
 	case Callable:
 		return r.received(f.Call(&r.call, args))
 	}
-	python.Fail("a %s cannot be called", value.TypeName(callee))
+	python.Fail("%s cannot be called", python.Describe(callee))
 	return nil
 }

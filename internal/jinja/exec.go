@@ -118,7 +118,7 @@ func (r *render) assign(s *scope, target syntax.Expr, v value.Value) {
 		owner := python.Defined(r.evalAt(t.X))
 		ns, ok := owner.(*builtin.Namespace)
 		if !ok {
-			python.Fail("set changes attributes of a namespace() only, not of a %s; for a dict, use do with update", value.TypeName(owner))
+			python.Fail("set changes attributes of a namespace() only, not of %s; for a dict, use do with update", python.Describe(owner))
 		}
 		ns.Set(t.Name, v)
 	}

@@ -126,7 +126,7 @@ func substring(s string, width, start, stop int) string {
 // Slice is v[start:stop:step], with None for a bound that is left out.
 func (rt *Runtime) Slice(v, start, stop, step value.Value) value.Value {
 	if !IsSequence(Defined(v)) {
-		Fail("%s cannot be sliced", describe(v))
+		Fail("%s cannot be sliced", Describe(v))
 	}
 	length := rt.Len(v)
 	picks := sliceRange(length, start, stop, step)

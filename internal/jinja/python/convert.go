@@ -2,6 +2,7 @@ package python
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"brine/internal/value"
@@ -24,6 +25,8 @@ func (rt *Runtime) Str(v value.Value) string {
 	switch v := v.(type) {
 	case value.String:
 		return string(v)
+	case value.Int:
+		return strconv.FormatInt(int64(v), 10)
 	case Markup:
 		return string(v)
 	case *Undefined:
@@ -61,18 +64,19 @@ func (rt *Runtime) weigh(walk *value.Walk, v value.Value) int {
 		return rt.weigh(walk, Base(v))
 	case *View:
 		items = v.items()
-	case *value.Map:
-		for key, item := range v.All() {
-			items = append(items, key, item)
-		}
 	}
-	walk.Enter(len(items))
-	defer walk.Leave()
+	dict, _ := v.(*value.Map)
+	walk.Enter(len(items) + dict.Len())
 	size := 2
 	for _, item := range items {
 		size += rt.weigh(walk, item)
 		checkText(size)
 	}
+	for key, item := range dict.All() {
+		size += rt.weigh(walk, key) + rt.weigh(walk, item)
+		checkText(size)
+	}
+	walk.Leave()
 	return size
 }
 
@@ -116,7 +120,7 @@ func (rt *Runtime) Key(v value.Value) value.Value {
 		return v
 	}
 	if v = rt.Plain(v); !value.Hashable(v) {
-		Fail("a %s cannot be a dict's key", value.TypeName(v))
+		Fail("%s cannot be a dict's key", Describe(v))
 	}
 	return v
 }

@@ -100,6 +100,9 @@ func (p *interpolation) text(arg value.Value, f spec) string {
 	if _, safe := Safe(arg); p.escape && (!safe || f.verb != 's') {
 		s = string(p.rt.Escape(value.String(s)))
 	}
+	if f.verb == 'c' {
+		f.precision = -1
+	}
 	if f.zero = false; f.align == 0 {
 		f.align = '>'
 	}

@@ -60,7 +60,7 @@ func parseSpec(written string) spec {
 	if len(s) > 1 && isDigit(s[1]) && s.take(".") != 0 {
 		f.precision = s.number()
 	}
-	if f.verb = s.take("bcdeEfFgGnosxX%"); s != "" {
+	if f.verb = s.take("bcdeEfFgGnosxX%"); s != "" || f.grouping == ',' && strings.IndexByte("bcnoxX", f.verb) >= 0 {
 		Fail("%q is no format", written)
 	}
 	return f
@@ -82,7 +82,7 @@ func (rt *Runtime) formatValue(v value.Value, written string) string {
 	case IsNumber(v) && verbIn("eEfFgGn%") && (!isInt || f.verb != 0):
 		return rt.formatFloat(Float(v), f)
 	}
-	Fail("the format %q does not suit %s", written, describe(v))
+	Fail("the format %q does not suit %s", written, Describe(v))
 	return ""
 }
 

@@ -90,7 +90,7 @@ func (rt *Runtime) Items(v value.Value) []value.Value {
 	case value.String, value.Bytes, Range, *Generator:
 		return rt.Drain(rt.Iterate(v))
 	default:
-		Fail("%s is not iterable", describe(v))
+		Fail("%s is not iterable", Describe(v))
 	}
 	rt.SpendItems(len(items))
 	return items
@@ -131,14 +131,14 @@ func (rt *Runtime) Len(v value.Value) int {
 	case *Generator:
 		Fail("a generator has no length; put |list after the filter that makes it")
 	}
-	Fail("%s has no length", describe(v))
+	Fail("%s has no length", Describe(v))
 	return 0
 }
 
-// describe names v's type for a message.
-func describe(v value.Value) string {
+// Describe names v's type for a message.
+func Describe(v value.Value) string {
 	if v == nil {
-		return "None"
+		return "'None'"
 	}
-	return "'" + v.TypeName() + "' object"
+	return "'" + v.TypeName() + " object'"
 }

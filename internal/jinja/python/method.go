@@ -46,7 +46,7 @@ func (m *boundMethod) Invoke(rt *Runtime, args function.Args) value.Value {
 func (rt *Runtime) CallMethod(v value.Value, name string, args ...value.Value) value.Value {
 	method, ok := Defined(rt.Attr(v, name)).(Callable)
 	if !ok {
-		Fail("%s of %s cannot be called", name, describe(v))
+		Fail("%s of %s cannot be called", name, Describe(v))
 	}
 	return method.Invoke(rt, function.Args{Positional: args})
 }

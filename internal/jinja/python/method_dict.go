@@ -105,7 +105,7 @@ func (rt *Runtime) Update(m *value.Map, args function.Args) {
 func (rt *Runtime) Unpack(v value.Value, n int) []value.Value {
 	items := rt.Items(v)
 	if len(items) != n {
-		Fail("cannot unpack %s of length %d into %d values", describe(v), len(items), n)
+		Fail("cannot unpack %s of length %d into %d values", Describe(v), len(items), n)
 	}
 	return items
 }

@@ -192,6 +192,9 @@ func strExpandTabs(rt *Runtime, self value.Value, a Args) value.Value {
 }
 
 func strTranslate(rt *Runtime, self value.Value, a Args) value.Value {
+	if _, isDict := Defined(a.At(0)).(*value.Map); !isDict && !IsSequence(a.At(0)) {
+		Fail("translate takes a table from maketrans, not %s", value.TypeName(a.At(0)))
+	}
 	b := rt.NewBuilder()
 	for char := range strings.SplitSeq(text(self), "") {
 		replacement, ok := rt.ownItem(a.At(0), value.Int([]rune(char)[0]))

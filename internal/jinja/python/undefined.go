@@ -38,14 +38,11 @@ func (rt *Runtime) NoVariable(name string, known Named) *Undefined {
 // NoMember returns the value of an attribute or item that owner lacks.
 func (rt *Runtime) NoMember(owner, key value.Value) *Undefined {
 	return &Undefined{rt.lenient, func() error {
-		kind := "None"
-		if owner != nil {
-			kind = owner.TypeName() + " object"
-		}
+		kind := Describe(owner)
 		if name, ok := key.(value.String); ok {
-			return fmt.Errorf("'%s' has no attribute %s%s", kind, rt.Repr(name), spell.Hint(string(name), memberNames(owner)))
+			return fmt.Errorf("%s has no attribute %s%s", kind, rt.Repr(name), spell.Hint(string(name), memberNames(owner)))
 		}
-		return fmt.Errorf("'%s' has no element %s", kind, rt.Repr(key))
+		return fmt.Errorf("%s has no element %s", kind, rt.Repr(key))
 	}}
 }
 
@@ -86,5 +83,5 @@ func (u *Undefined) Lenient() bool { return u.lenient }
 
 // NoArgument returns the value of a parameter that a macro was not given.
 func (rt *Runtime) NoArgument(macro, param string) *Undefined {
-	return &Undefined{rt.lenient, func() error { return fmt.Errorf("the macro %s was not given its %s", macro, param) }}
+	return &Undefined{rt.lenient, func() error { return fmt.Errorf("the macro %s was not given the argument %s", macro, param) }}
 }

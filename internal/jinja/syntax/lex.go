@@ -148,10 +148,12 @@ func (l *lexer) find(o *opener) {
 			return
 		}
 		o.start, o.end = from+i, from+i+len(o.text)
-		if o.kind == lineStatement || o.kind == lineComment {
-			o.start = l.pos + len(strings.TrimRight(l.src[l.pos:o.start], " \t\v"))
+		if o.kind != lineStatement && o.kind != lineComment {
+			return
 		}
-		if o.kind != lineStatement || l.startsLine(o.start) {
+		// These take the space before them, and only if no earlier delimiter has.
+		o.start = len(strings.TrimRight(l.src[:o.start], " \t\v"))
+		if o.start >= l.pos && (o.kind == lineComment || l.startsLine(o.start)) {
 			return
 		}
 	}

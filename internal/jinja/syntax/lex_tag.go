@@ -15,7 +15,8 @@ const maxDigits = 4300 // Python's own limit for reading an integer
 // scanInside returns the next token of a tag or print.
 func (l *lexer) scanInside() token {
 	if rest, ok := l.atEnd(); ok {
-		end := token{Pos: l.place(l.pos), kind: tagEnd}
+		space := len(l.src) - len(strings.TrimLeft(l.src[l.pos:], " \t"))
+		end := token{Pos: l.place(space), kind: tagEnd}
 		l.skipTo(rest)
 		l.inside = text
 		return end
@@ -31,7 +32,7 @@ func (l *lexer) scanInside() token {
 		l.scanString(&t, s)
 	case first >= '0' && first <= '9':
 		l.scanNumber(&t, s)
-	case isNamePart(first):
+	case isNameStart(first):
 		t.kind, t.text = name, s[:len(s)-len(strings.TrimLeftFunc(s, isNamePart))]
 	default:
 		l.scanOperator(&t, s)
@@ -70,9 +71,13 @@ func (l *lexer) failUnclosed() {
 	fail(l.opened, "this %s has no %s", l.BlockStart, l.BlockEnd)
 }
 
+func isNameStart(r rune) bool {
+	return r == '_' || unicode.IsLetter(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.Nl, unicode.Other_ID_Start)
+}
+
 func isNamePart(r rune) bool {
-	return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) ||
-		r >= utf8.RuneSelf && (r == '·' || unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nl, unicode.Pc, unicode.Other_ID_Start))
+	return isNameStart(r) || unicode.IsDigit(r) ||
+		r >= utf8.RuneSelf && unicode.In(r, unicode.Mn, unicode.Mc, unicode.Pc, unicode.Other_ID_Continue)
 }
 
 func (l *lexer) scanOperator(t *token, s string) {
