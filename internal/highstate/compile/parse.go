@@ -86,7 +86,7 @@ func (h *High) parseState(block *Block, key string, v value.Value, pos source.Po
 	case block.state(module) != nil:
 		h.fault(pos, "ID '%s' in SLS '%s' contains multiple state declarations of the same type", block.ID, block.SLS)
 	default:
-		state := &State{Module: module, Pos: pos, Args: make([]Arg, 0, len(items)+1)}
+		state := &State{Module: module, Pos: pos, Args: make([]Arg, 0, len(items)+1)} // with room for its order
 		for i, item := range items {
 			h.parseItem(block, state, item, itemPos(v, i, pos))
 		}

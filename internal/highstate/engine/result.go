@@ -83,9 +83,17 @@ func (r *Result) Value() *value.Map {
 	if r.Chunk.SLS != "" {
 		sls = value.String(r.Chunk.SLS)
 	}
-	out := value.MapOf("name", r.Name, "changes", r.Changes, "result", result, "comment", value.String(r.Comment),
-		"__sls__", sls, "__run_num__", r.Number, "start_time", value.String(r.Start.Format("15:04:05.000000")),
-		"duration", value.Float(r.Duration.Microseconds())/1000, "__id__", value.String(r.Chunk.ID))
+	// Constant keys cost no allocation, which MapOf's would.
+	out := value.NewMap(9)
+	out.SetKey(value.String("name"), r.Name)
+	out.SetKey(value.String("changes"), value.Of(r.Changes))
+	out.SetKey(value.String("result"), result)
+	out.SetKey(value.String("comment"), value.String(r.Comment))
+	out.SetKey(value.String("__sls__"), sls)
+	out.SetKey(value.String("__run_num__"), value.Int(r.Number))
+	out.SetKey(value.String("start_time"), value.String(r.Start.Format("15:04:05.000000")))
+	out.SetKey(value.String("duration"), value.Float(r.Duration.Microseconds())/1000)
+	out.SetKey(value.String("__id__"), value.String(r.Chunk.ID))
 	if r.PassedOver {
 		out.Set("__state_ran__", value.Bool(false))
 	}
