@@ -175,6 +175,9 @@ func (c *call) take(change *states.Change, err error) error {
 	if err != nil {
 		return err
 	}
+	if c.dry && change.Foresee != nil {
+		return c.take(change.Foresee())
+	}
 	if c.Comment = change.Comment; change.Name != nil {
 		c.Name = change.Name
 	}
