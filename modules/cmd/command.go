@@ -92,7 +92,7 @@ var cLocale = []string{
 }
 
 func (o Options) environment(h *modules.Host, login []string) []string {
-	env := slices.Concat(login, o.Env)
+	env := slices.Concat(login, o.Env.entries)
 	if o.ResetLocale {
 		env = slices.Concat(cLocale, env)
 	}

@@ -59,8 +59,8 @@ func (l *Line) Bind(v value.Value) error {
 	return nil
 }
 
-// Env holds NAME=VALUE entries.
-type Env []string
+// Env is environment variables.
+type Env struct{ entries []string }
 
 func (*Env) Takes() string { return "map, or a list of maps" }
 
@@ -77,7 +77,7 @@ func (e *Env) Bind(v value.Value) error {
 			if content == nil {
 				content = value.String("")
 			}
-			*e = append(*e, value.Str(name)+"="+value.Str(content))
+			e.entries = append(e.entries, value.Str(name)+"="+value.Str(content))
 		}
 	}
 	return nil

@@ -2,7 +2,9 @@
 package cmd
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -19,33 +21,52 @@ var lacks = []string{"password", "root", "encoded_cmd", "log_callback"}
 // options are those of every cmd state.
 type options struct {
 	cmd.Options
-	Stateful      stateful `arg:"stateful" doc:"The command says whether it changed anything: in JSON, or in a last line such as changed=yes comment='text'."`
+	Stateful      stateful `arg:"stateful" doc:"The command says whether it changed anything: in JSON, or in a last line such as changed=yes comment='text'. A dry run asks the command in test_name."`
 	IgnoreTimeout bool     `arg:"ignore_timeout" doc:"Count a command that the timeout ended as a success."`
 }
 
-// change describes a command that has yet to run.
-func (o options) change(c *states.Context, pending, done string, run func(cmd.Options) (cmd.Result, error)) (*states.Change, error) {
+// runner runs what a state's name, or its test_name, stands for.
+type runner func(name string, o cmd.Options) (cmd.Result, error)
+
+// change describes a command that has yet to run. Its comments begin with subject.
+func (o options) change(c *states.Context, name, subject string, run runner) (*states.Change, error) {
 	if err := o.checkPrerequisites(c); err != nil {
 		return nil, err
 	}
-	o.PythonShell = new(true)
-	return &states.Change{Comment: pending, Opaque: true, Apply: func() (states.Outcome, error) {
-		result, err := run(o.Options)
-		if err != nil {
-			return states.Outcome{}, err
+	change := &states.Change{
+		Comment: subject + " would have been executed", Opaque: true,
+		Apply: func() (states.Outcome, error) { return o.execute(name, subject, run) },
+	}
+	change.OnWatch = func() (*states.Change, error) { return change, nil }
+	if o.Stateful.testName != "" {
+		change.Foresee = func() (*states.Change, error) {
+			outcome, err := o.execute(o.Stateful.testName, subject, run)
+			if outcome.Changes.Len() == 0 {
+				return &states.Change{Comment: outcome.Comment}, err
+			}
+			return &states.Change{Comment: outcome.Comment, Predicted: outcome.Changes, Opaque: true, Apply: change.Apply}, err
 		}
-		if result.TimedOut && o.IgnoreTimeout {
-			result.Retcode = new(0)
-		}
-		outcome := states.Outcome{Comment: done, Changes: result.Map()}
-		if o.Stateful.on {
-			outcome, err = interpret(result)
-		}
-		if err == nil && result.Status() != 0 {
-			err = errors.New(outcome.Comment)
-		}
-		return outcome, err
-	}}, nil
+	}
+	return change, nil
+}
+
+func (o options) execute(name, subject string, run runner) (states.Outcome, error) {
+	o.PythonShell = cmp.Or(o.PythonShell, new(true))
+	result, err := run(name, o.Options)
+	if err != nil {
+		return states.Outcome{}, err
+	}
+	if result.TimedOut && o.IgnoreTimeout {
+		result.Retcode = new(0)
+	}
+	outcome := states.Outcome{Comment: subject + " run", Changes: result.Map()}
+	if o.Stateful.on && !result.TimedOut {
+		outcome, err = interpret(result)
+	}
+	if err == nil && result.Status() != 0 {
+		err = errors.New(cmp.Or(outcome.Comment, fmt.Sprintf("%s failed with exit status %d", subject, result.Status())))
+	}
+	return outcome, err
 }
 
 func (o options) checkPrerequisites(c *states.Context) error {

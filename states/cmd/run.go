@@ -28,6 +28,5 @@ func runStates() []*states.Func {
 
 func run(c *states.Context, a runArgs) (*states.Change, error) {
 	line := string(a.Name)
-	return a.change(c, `Command "`+line+`" would have been executed`, `Command "`+line+`" run`,
-		func(o cmd.Options) (cmd.Result, error) { return cmd.Run(c.Host, line, o) })
+	return a.change(c, line, `Command "`+line+`"`, func(line string, o cmd.Options) (cmd.Result, error) { return cmd.Run(c.Host, line, o) })
 }

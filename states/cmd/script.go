@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 
@@ -38,27 +39,31 @@ func script(c *states.Context, a scriptArgs) (*states.Change, error) {
 	if err := a.Misspelt(a.Template, c.States, c.Function); err != nil {
 		c.Warn(err.Error())
 	}
-	first, rest, _ := strings.Cut(a.Name, " ")
-	s := cmd.Script{Source: cmp.Or(a.Source, first), Args: cmp.Or(a.Args, cmd.Line(rest))}
-	find := func() (*fetch.File, error) {
-		file, err := s.Find(c.Host, a.Options)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = errors.New("Unable to cache script " + fetch.Redact(s.Source) + " from saltenv '" + cmp.Or(a.Saltenv, c.Saltenv) + "'")
-		}
-		return file, err
-	}
 	// No earlier state can add a script to the state tree, so a dry run can tell that it is missing.
-	if strings.HasPrefix(s.Source, "salt://") {
-		if _, err := find(); err != nil {
+	if s := a.named(a.Name); strings.HasPrefix(s.Source, "salt://") {
+		if _, err := a.find(c, s); err != nil {
 			return nil, err
 		}
 	}
-	shown := fetch.Redact(a.Name)
-	return a.change(c, "Command '"+shown+"' would have been executed", "Command '"+shown+"' run", func(o cmd.Options) (cmd.Result, error) {
-		file, err := find()
+	return a.change(c, a.Name, "Command '"+fetch.Redact(a.Name)+"'", func(name string, o cmd.Options) (cmd.Result, error) {
+		s := a.named(name)
+		file, err := a.find(c, s)
 		if err != nil {
 			return cmd.Result{}, err
 		}
 		return s.Run(c.Host, file, a.Merged(), o)
 	})
+}
+
+func (a scriptArgs) named(name string) cmd.Script {
+	first, rest, _ := strings.Cut(name, " ")
+	return cmd.Script{Source: cmp.Or(a.Source, first), Args: cmp.Or(a.Args, cmd.Line(rest))}
+}
+
+func (a scriptArgs) find(c *states.Context, s cmd.Script) (*fetch.File, error) {
+	file, err := s.Find(c.Host, a.Options)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("Unable to cache script %s from saltenv '%s'", fetch.Redact(s.Source), cmp.Or(a.Saltenv, c.Saltenv))
+	}
+	return file, err
 }
