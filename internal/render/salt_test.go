@@ -95,6 +95,13 @@ func TestAMapThatHoldsTemplateValuesIsMergedInPlace(t *testing.T) {
 		"{% set m = {'a': 1 | json, 'b': {}.keys()} %}{% do salt.defaults.merge(m, {'c': 2}) %}{{ m }}", "{'a': '1', 'b': [], 'c': 2}")
 }
 
+func TestLoadedYAMLIsNeverShared(t *testing.T) {
+	h := newHost(t, moduletest.Setup{Tree: map[string]string{"d.yaml": "a: &l [1]\nb: *l\n"}})
+	for range 2 {
+		expectText(t, h, "{% import_yaml 'd.yaml' as d %}{% do d.a.append(2) %}{{ d }}", "{'a': [1, 2], 'b': [1]}")
+	}
+}
+
 func TestMisspeltNamesGetAGuess(t *testing.T) {
 	h := newHost(t, moduletest.Setup{})
 	for content, guess := range map[string]string{

@@ -22,7 +22,7 @@ func hostOf(c *jinja.Call) Host { return c.Host.(Host) }
 
 // Filters returns Salt's filters.
 func Filters() []jinja.Filter {
-	return slices.Concat(serializeFilters(), regexFilters(), textFilters(), hashFilters(), listFilters(), setFilters(),
+	return slices.Concat(serializeFilters(), loadFilters(), regexFilters(), textFilters(), hashFilters(), listFilters(), setFilters(),
 		combinationFilters(), mapFilters(), networkFilters(), hostFilters())
 }
 

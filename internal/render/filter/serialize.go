@@ -8,7 +8,6 @@ import (
 	"brine/internal/function"
 	"brine/internal/jinja"
 	"brine/internal/json"
-	"brine/internal/source"
 	"brine/internal/value"
 	"brine/internal/yaml"
 )
@@ -24,9 +23,6 @@ func serializeFilters() []jinja.Filter {
 		raw("yaml_dquote", printed(doubleQuoted)),
 		raw("yaml_squote", printed(singleQuoted)),
 		plain("yaml_encode", yamlScalar),
-		raw("load_yaml", loader(yaml.Load)),
-		raw("load_json", loader(json.Load)),
-		plain("load_text", func(_ *jinja.Call, a subject[value.Value]) (value.Value, error) { return a.Value, nil }),
 	}
 }
 
@@ -146,19 +142,6 @@ func yamlScalar(_ *jinja.Call, a subject[value.Value]) (string, error) {
 		return yaml.Serialize(v, yaml.Style{})
 	}
 	return "", fmt.Errorf("yaml_encode takes a scalar, not a %s; use the yaml filter", value.TypeName(a.Value))
-}
-
-func loader(load func(source.Text) (value.Value, error)) func(*jinja.Call, subject[value.Value]) (value.Value, error) {
-	return func(c *jinja.Call, a subject[value.Value]) (value.Value, error) {
-		if data, ok := a.Value.(value.Bytes); ok {
-			a.Value = value.String(data)
-		}
-		text, err := c.Text(a.Value)
-		if err != nil {
-			return nil, err
-		}
-		return load(text)
-	}
 }
 
 // missing stands for an undefined value. Like any object that YAML does not know, it is written as NULL.
