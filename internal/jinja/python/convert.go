@@ -86,7 +86,10 @@ func (rt *Runtime) InnerRepr(v value.Value) (s string) {
 	s = "..."
 	if rt.printing++; rt.printing <= shown {
 		// This may run outside a render. Inside one, a spent budget fails again at the next step.
-		_ = Catch(func() { s = rt.Repr(v) })
+		_ = Catch(func() {
+			s = rt.Repr(v)
+			rt.Spend(len(s)) // weigh could not see it
+		})
 	}
 	rt.printing--
 	return s

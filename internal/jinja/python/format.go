@@ -56,9 +56,10 @@ func (f *formatter) expand(format string, depth int) string {
 // fieldEnd finds the brace that closes the one that s starts with.
 func fieldEnd(s string) int {
 	for i, open := 0, 0; i < len(s) && s[0] == '{'; i++ {
-		if s[i] == '{' {
+		switch s[i] {
+		case '{':
 			open++
-		} else if s[i] == '}' {
+		case '}':
 			if open--; open == 0 {
 				return i
 			}

@@ -111,8 +111,9 @@ func (rt *Runtime) Drain(next Iterator) []value.Value {
 func (rt *Runtime) Len(v value.Value) int {
 	switch v := Base(v).(type) {
 	case value.String:
-		rt.Spend(len(v) / 64)
-		return Width(string(v))
+		width := Width(string(v))
+		rt.Spend(len(v)/64 + (len(v)-width)/8) // wide characters are slower to count
+		return width
 	case value.Bytes:
 		return len(v)
 	case *value.List:

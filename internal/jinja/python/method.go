@@ -29,9 +29,9 @@ func (m *boundMethod) String() string {
 func (m *boundMethod) Invoke(rt *Runtime, args function.Args) value.Value {
 	switch self := m.self.(type) {
 	case value.String:
-		rt.Spend(len(self) / 16)
+		rt.Spend(len(self) / 8)
 	case Markup:
-		rt.Spend(len(self) / 16)
+		rt.Spend(len(self) / 8)
 		return m.onMarkup(rt, args)
 	case value.Bytes:
 		rt.Spend(len(self) / 4)

@@ -18,8 +18,8 @@ import (
 const (
 	MaxSteps   = 40_000_000 // an operation, a turn of a loop, 4 items or 64 bytes is one step
 	MaxDepth   = 20_000     // expressions, blocks and generators inside each other
-	MaxText    = 64 << 20   // bytes of one text, and of the output
-	MaxItems   = 4_000_000  // items of one list or range
+	MaxText    = 32 << 20   // bytes of one text, and of the output
+	MaxItems   = 2_000_000  // items of one list or range
 	MaxIntBits = 1 << 16
 	MaxMemory  = 256 << 20 // bytes by which the heap may grow
 )

@@ -74,8 +74,11 @@ func Upper(s string) string {
 	if !strings.ContainsFunc(s, isWide) {
 		return strings.ToUpper(s)
 	}
+	if s = mapChars(s, unicode.ToUpper); !strings.ContainsFunc(s, unicode.IsLower) {
+		return s
+	}
 	longer := strings.NewReplacer("ß", "SS", "ﬀ", "FF", "ﬁ", "FI", "ﬂ", "FL", "ﬃ", "FFI", "ﬄ", "FFL")
-	return longer.Replace(mapChars(s, unicode.ToUpper))
+	return longer.Replace(s)
 }
 
 // Lower is str.lower.

@@ -131,7 +131,7 @@ func floatEnd(s string, end int) int {
 
 // zeroEnd returns the end of an integer that starts with 0: zeros alone, or a base and its digits.
 func zeroEnd(s string) int {
-	digits := ""
+	var digits string
 	switch strings.ToLower(s[:min(2, len(s))]) {
 	case "0b":
 		digits = "01"

@@ -10,7 +10,7 @@ import (
 
 // Limits of one template.
 const (
-	MaxSource  = 64 << 20  // bytes
+	MaxSource  = 32 << 20  // bytes
 	MaxTokens  = 4_000_000 // names, operators, literals and runs of text
 	MaxNesting = 200       // brackets and blocks inside each other
 )
