@@ -114,6 +114,7 @@ func (c *call) fail(err error) {
 	_, missing := errors.AsType[*states.MissingError](err)
 	if _, unknown := errors.AsType[errUnknown](err); unknown || missing && (c.preview || c.forecast.Opaque()) {
 		c.Status, c.Comment = Unknown, states.KnownAfterApply+": "+err.Error()
+		c.foresee(&states.Change{Opaque: true})
 		return
 	}
 	c.Status, c.Comment = Failed, err.Error()
@@ -170,6 +171,13 @@ func declarations(nodes []*graph.Node) []states.Declaration {
 	return list
 }
 
+// foresee lets later states of a dry run count on a step, if it is sure to be taken.
+func (c *call) foresee(change *states.Change) {
+	if !c.preview && !c.contingent {
+		c.forecast.Add(change)
+	}
+}
+
 // take is the one place where a step is taken.
 func (c *call) take(change *states.Change, err error) error {
 	if err != nil {
@@ -186,9 +194,8 @@ func (c *call) take(change *states.Change, err error) error {
 		return nil
 	}
 	if c.Change = change; c.dry {
-		if c.Status, c.Changes = Pending, change.Predicted; !c.preview && !c.contingent {
-			c.forecast.Add(change)
-		}
+		c.Status, c.Changes = Pending, change.Predicted
+		c.foresee(change)
 		return nil
 	}
 	outcome, err := change.Apply()

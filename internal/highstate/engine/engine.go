@@ -188,8 +188,8 @@ func (r *run) start(c *call, work func()) *Result {
 	if r.host.Progress != nil {
 		r.host.Progress(fmt.Sprintf("%s %s (%d of %d)", c.Chunk.FullName(), c.Chunk.ID, min(len(r.results)+1, len(r.steps)), len(r.steps)))
 	}
-	// A dry run keeps to one order, on which its forecast depends.
-	if c.Parallel = c.flag("parallel"); c.Parallel && !r.DryRun {
+	// A reload must wait for its state. A dry run keeps to one order, on which its forecast depends.
+	if c.Parallel = c.flag("parallel") && !c.flag("reload_grains") && !c.flag("reload_pillar"); c.Parallel && !r.DryRun {
 		c.detach()
 		r.list(c.Result)
 		go func() {
