@@ -1,5 +1,5 @@
 // Package pkgversion orders package versions as dpkg and rpm do, and reads the
-// conditions that states put on them. It imports no other package of Brine.
+// conditions that states put on them. It may import pattern.
 package pkgversion
 
 import (

@@ -2,9 +2,10 @@ package pkgversion
 
 import (
 	"fmt"
-	"path"
 	"slices"
 	"strings"
+
+	"brine/internal/pattern"
 )
 
 // Constraint is a list of conditions that must all hold, as in ">=1.2, <2" or
@@ -88,8 +89,7 @@ func (c condition) allows(version string, rules Rules) bool {
 	if ignoreEpoch {
 		version, wanted = WithoutEpoch(version), WithoutEpoch(wanted)
 	}
-	// What is not a pattern matches nothing, and is compared below.
-	if matches, _ := path.Match(wanted, version); matches {
+	if pattern.Match(wanted, version) {
 		return c.same
 	}
 	order := rules.Order(version, wanted)
