@@ -39,7 +39,7 @@ func (a apt) get(flags []string, verb string, operands []string) error {
 		flagIf(a.SkipVerify, "--allow-unauthenticated"),
 		flagIf(a.AllowDowngrades || a.ForceYes, "--allow-downgrades"),
 		flagIf(a.ForceYes, "--allow-change-held-packages", "--allow-remove-essential", "--allow-unauthenticated"),
-		flagIf(a.DownloadOnly, "--download-only"),
+		flagIf(a.downloadOnly, "--download-only"),
 		[]string{verb, "--"}, operands)...)
 	return err
 }
@@ -65,7 +65,7 @@ func (a apt) refresh() (value.Value, error) {
 			lists.Set(list, value.Bool(false))
 		}
 	}
-	if err == nil && a.FailHard && len(failed) > 0 {
+	if err == nil && a.failHard && len(failed) > 0 {
 		err = fmt.Errorf("Error getting repos: %s", strings.Join(failed, ", "))
 	}
 	return lists, err
@@ -123,7 +123,7 @@ func (a apt) unneeded() ([]string, error) {
 func (a apt) install(items []item) error {
 	return withOperands(items, ".deb", func(each item) string { return strings.TrimSuffix(each.name+"="+each.version, "=") }, func(operands []string) error {
 		downgrades := slices.ContainsFunc(items, func(each item) bool { return each.downgrade })
-		return a.get(slices.Concat(flagIf(downgrades, "--allow-downgrades"), flagIf(a.Reinstall, "--reinstall")), "install", operands)
+		return a.get(slices.Concat(flagIf(downgrades, "--allow-downgrades"), flagIf(a.reinstall, "--reinstall")), "install", operands)
 	})
 }
 

@@ -49,7 +49,7 @@ func (d dnf) command(args ...string) []string {
 	if d.InstallRecommends != nil {
 		add("--setopt", fmt.Sprint("install_weak_deps=", *d.InstallRecommends))
 	}
-	return slices.Concat(line, flagIf(d.SkipVerify, "--nogpgcheck"), flagIf(d.DownloadOnly, "--downloadonly"), args)
+	return slices.Concat(line, flagIf(d.SkipVerify, "--nogpgcheck"), flagIf(d.downloadOnly, "--downloadonly"), args)
 }
 
 func (d dnf) change(verb []string, operands []string) error {
@@ -114,7 +114,7 @@ func (d dnf) install(items []item) error {
 	for _, each := range items {
 		verb := "install"
 		switch {
-		case each.present && d.Reinstall:
+		case each.present && d.reinstall:
 			verb = "reinstall"
 		// dnf installs the version that it is told to, and kernels stand side by side.
 		case each.downgrade && d.program() == "yum" && !strings.HasPrefix(each.name, "kernel"):

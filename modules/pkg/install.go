@@ -42,7 +42,7 @@ var installFunc = declare(function.Info{
 }, func(m *Manager, a installArgs) (*value.Map, error) {
 	host := *m.h
 	host.Saltenv = cmp.Or(a.Saltenv, host.Saltenv)
-	m.h, m.options.DownloadOnly = &host, a.DownloadOnly
+	m.h, m.options.downloadOnly = &host, a.DownloadOnly
 	targets, err := m.Targets(a.Selection, a.Sources)
 	if err == nil {
 		err = m.refreshIf(a.Refresh)
@@ -56,7 +56,7 @@ var installFunc = declare(function.Info{
 // Install installs targets, after it has set the answers in the file debconf, if
 // that is named. With an error too, it returns the changes that it made.
 func (m *Manager) Install(targets []Target, reinstall bool, debconf string) (*value.Map, error) {
-	m = m.with(func(o *Options) { o.Reinstall = reinstall })
+	m = m.with(func(o *Options) { o.reinstall = reinstall })
 	var items []item
 	result, err := m.transact(func(before *Database) (err error) {
 		if m.options.OnlyUpgrade {

@@ -96,7 +96,7 @@ type Options struct {
 	VerifySSL         bool      `arg:"verify_ssl" default:"True" doc:"Check the certificate of an https server in sources."`
 
 	// These are parameters of some functions only.
-	Reinstall, DownloadOnly, FailHard bool
+	reinstall, downloadOnly, failHard bool
 }
 
 // Manager is the host's package manager, with the options of one call.

@@ -69,6 +69,6 @@ var refreshDBFunc = declare(function.Info{
 	if m.listsAreYoung() {
 		return value.NewMap(0), nil
 	}
-	m.options.FailHard = a.FailHard
+	m.options.failHard = a.FailHard
 	return m.RefreshNow()
 })

@@ -59,7 +59,7 @@ var upgradeFunc = declare(function.Info{
 	if err := m.refreshIf(a.Refresh); err != nil {
 		return nil, err
 	}
-	m.options.DownloadOnly = a.DownloadOnly
+	m.options.downloadOnly = a.DownloadOnly
 	return m.Upgrade(NamesOf(targets))
 })
 

@@ -1,0 +1,201 @@
+package pkgrepo
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"brine/modules/fetch"
+	"brine/modules/pkgrepo/keyring"
+)
+
+// KeyArgs say where a repository's signing key comes from.
+type KeyArgs struct {
+	URL           string   `arg:"key_url" doc:"apt: the URL or path of its signing key. One from a server is fetched only if the repository changes or its keyring is missing."`
+	Text          string   `arg:"key_text" doc:"apt: its signing key."`
+	IDs           []string `arg:"keyid" doc:"apt: the ids of its signing keys, to fetch from keyserver."`
+	Server        string   `arg:"keyserver" doc:"apt: the key server."`
+	AptKey        bool     `arg:"aptkey" default:"True" doc:"apt: without signed-by, trust the key for every repository. With signed-by, it goes into that keyring alone."`
+	AllowInsecure bool     `arg:"allow_insecure_key" default:"True" doc:"apt: accept a key_url that is plain http."`
+}
+
+const (
+	trustedFolder = "/etc/apt/trusted.gpg.d"
+	keyringFolder = "/etc/apt/keyrings"
+)
+
+func trustedFiles() []string {
+	return slices.Concat([]string{"/etc/apt/trusted.gpg"}, filesMatching(trustedFolder+"/*.gpg"), filesMatching(trustedFolder+"/*.asc"))
+}
+
+// checked returns k with its ids in their plain form.
+func (k KeyArgs) checked() (_ KeyArgs, err error) {
+	switch byID := len(k.IDs) > 0; {
+	case k.URL != "" && k.Text != "", byID && k.URL+k.Text != "":
+		return k, errors.New(`give only one of "key_url", "key_text" and "keyid"`)
+	case byID && k.Server == "":
+		return k, errors.New("both keyserver and keyid options required.")
+	case !k.AllowInsecure && strings.HasPrefix(k.URL, "http:"):
+		return k, errors.New("key_url is plain http, which allow_insecure_key forbids")
+	}
+	k.IDs, err = keyring.ParseIDs(k.IDs)
+	return k, err
+}
+
+// keysIn passes over a file that is not a keyring, as apt does.
+func (r apt) keysIn(paths ...string) (all keyring.Ring, err error) {
+	for _, path := range paths {
+		content, err := r.read(path)
+		if err != nil {
+			return nil, err
+		}
+		ring, _ := keyring.Parse(content)
+		all = append(all, ring...)
+	}
+	return all, nil
+}
+
+// trusted returns the keys that apt accepts for a source with this keyring, which may be "".
+func (r apt) trusted(signedBy string) (keyring.Ring, error) {
+	if signedBy == "" {
+		return r.keysIn(trustedFiles()...)
+	}
+	return r.keysIn(signedBy)
+}
+
+// planKeys adds the step that installs a repository's key, unless apt has it.
+func (r apt) planKeys(edit *Edit, signedBy string, k KeyArgs) error {
+	k, err := k.checked()
+	if err != nil || k.URL+k.Text == "" && len(k.IDs) == 0 {
+		return err
+	}
+	if signedBy, _, _ = strings.Cut(signedBy, ","); !strings.HasPrefix(signedBy, "/") {
+		signedBy = "" // fingerprints, or a key that is embedded
+	}
+	if signedBy == "" && !k.AptKey {
+		return errors.New("with aptkey: False, the source needs a signed-by option that names the keyring")
+	}
+	if edit.Empty() {
+		if present, err := r.hasKeys(signedBy, k); present || err != nil {
+			return err
+		}
+	}
+	edit.Keyring = cmp.Or(signedBy, trustedFolder)
+	edit.before = func() error { return r.addKeys(signedBy, k) }
+	return nil
+}
+
+// hasKeys asks no server.
+func (r apt) hasKeys(signedBy string, k KeyArgs) (bool, error) {
+	trusted, err := r.trusted(signedBy)
+	switch {
+	case err != nil || len(trusted) == 0:
+		return false, err
+	case len(k.IDs) > 0 || fetch.IsRemote(k.URL):
+		return !slices.ContainsFunc(k.IDs, func(id string) bool { return !trusted.Has(id) }), nil
+	}
+	wanted, err := r.fetchKeys(k, nil)
+	return trusted.Covers(wanted), err
+}
+
+// addKeys puts keys into a keyring, beside those that it has, or else into a new one that apt trusts for every source.
+func (r apt) addKeys(path string, k KeyArgs) error {
+	r.read = readDisk
+	trusted, err := r.trusted(path)
+	if err != nil {
+		return err
+	}
+	wanted, err := r.fetchKeys(k, trusted)
+	switch {
+	case err != nil || trusted.Covers(wanted):
+		return err
+	case path == "":
+		path, trusted = trustedFolder+"/"+wanted[0].Fingerprints[0]+".gpg", nil
+	}
+	return File{path, trusted.With(wanted).Content(path)}.write()
+}
+
+// fetchKeys does not ask a key server for keys that are at hand.
+func (r apt) fetchKeys(k KeyArgs, atHand keyring.Ring) (ring keyring.Ring, err error) {
+	switch {
+	case k.Text != "":
+		return parseKeys(k.Text, "the key's text")
+	case k.URL != "":
+		return r.download(k.URL)
+	}
+	for _, id := range k.IDs {
+		if atHand.Has(id) {
+			continue
+		}
+		served, err := r.download(lookupURL(k.Server, id))
+		if err != nil {
+			return nil, err
+		}
+		// A server must not slip in other keys.
+		if served = slices.DeleteFunc(served, func(key keyring.Key) bool { return !key.Has(id) }); len(served) != 1 {
+			return nil, fmt.Errorf("%s gave %d keys with the id %s; it must be one", fetch.Redact(k.Server), len(served), id)
+		}
+		ring = append(ring, served...)
+	}
+	return ring, nil
+}
+
+// lookupURL is where a key server has a key. As for gpg, a bare host is asked in HKP.
+func lookupURL(server, id string) string {
+	if !strings.Contains(server, "://") {
+		server = "hkp://" + server
+	}
+	if address, err := url.Parse(server); err == nil && address.Scheme == "hkp" && address.Port() == "" {
+		address.Host += ":11371"
+		server = address.String()
+	}
+	if rest, isHKP := strings.CutPrefix(server, "hkp"); isHKP {
+		server = "http" + rest
+	}
+	return strings.TrimRight(server, "/") + "/pks/lookup?op=get&options=mr&search=0x" + id
+}
+
+func (r apt) download(location string) (keyring.Ring, error) {
+	file, err := fetch.Get(r.h, location)
+	if err != nil {
+		return nil, err
+	}
+	content, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	return parseKeys(content, file.URL)
+}
+
+func parseKeys(content, origin string) (keyring.Ring, error) {
+	ring, err := keyring.Parse(content)
+	if err != nil || len(ring) == 0 {
+		return nil, fmt.Errorf("%s is not a public OpenPGP key: %w", origin, cmp.Or(err, errors.New("it holds none")))
+	}
+	return ring, nil
+}
+
+// RemoveKeys plans to take keys out of apt's keyrings.
+func RemoveKeys(read Reader, ids []string) (*Edit, error) {
+	ids, err := keyring.ParseIDs(ids)
+	if err != nil || len(ids) == 0 {
+		return &Edit{}, err
+	}
+	edit := &Edit{}
+	for _, path := range append(trustedFiles(), filesMatching(keyringFolder+"/*.*")...) {
+		ring, err := apt{read: read}.keysIn(path)
+		switch rest := ring.Without(ids...); {
+		case err != nil:
+			return nil, err
+		case len(rest) == len(ring):
+		case len(rest) == 0:
+			edit.Files = append(edit.Files, File{Path: path})
+		default:
+			edit.Files = append(edit.Files, File{path, rest.Content(path)})
+		}
+	}
+	return edit, nil
+}
