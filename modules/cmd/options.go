@@ -62,6 +62,9 @@ func (l *Line) Bind(v value.Value) error {
 // Env is environment variables.
 type Env struct{ entries []string }
 
+// Entries returns the variables as NAME=VALUE.
+func (e Env) Entries() []string { return e.entries }
+
 func (*Env) Takes() string { return "map, or a list of maps" }
 
 func (e *Env) Bind(v value.Value) error {
