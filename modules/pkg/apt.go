@@ -31,7 +31,7 @@ func (a apt) command(program string, args ...string) []string {
 
 // get has apt-get change packages.
 func (a apt) get(flags []string, verb string, operands []string) error {
-	_, err := runChange(a.h, a.Env, "", slices.Concat(a.command("apt-get", "-y"), flags,
+	_, err := runChange(a.h, a.Env.Entries(), "", slices.Concat(a.command("apt-get", "-y"), flags,
 		flagIf(a.ForceConfNew, "-o", "DPkg::Options::=--force-confnew"),
 		flagIf(!a.ForceConfNew, "-o", "DPkg::Options::=--force-confold", "-o", "DPkg::Options::=--force-confdef"),
 		flagIf(a.InstallRecommends != nil && *a.InstallRecommends, "--install-recommends"),
@@ -45,7 +45,7 @@ func (a apt) get(flags []string, verb string, operands []string) error {
 }
 
 func (a apt) refresh() (value.Value, error) {
-	out, err := runChange(a.h, a.Env, "", "apt-get", "-q", "update")
+	out, err := runChange(a.h, a.Env.Entries(), "", "apt-get", "-q", "update")
 	lists := value.NewMap(0)
 	var failed []string
 	for _, line := range linesOf(out) {
@@ -152,6 +152,6 @@ func (a apt) setHeld(names []string, held bool) error {
 }
 
 func (a apt) mark(selection string, names []string) error {
-	_, err := runChange(a.h, a.Env, "", append(a.command("apt-mark", selection, "--"), names...)...)
+	_, err := runChange(a.h, a.Env.Entries(), "", append(a.command("apt-mark", selection, "--"), names...)...)
 	return err
 }

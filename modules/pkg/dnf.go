@@ -53,12 +53,12 @@ func (d dnf) command(args ...string) []string {
 }
 
 func (d dnf) change(verb []string, operands []string) error {
-	_, err := runChange(d.h, d.Env, "", append(d.command(verb...), operands...)...)
+	_, err := runChange(d.h, d.Env.Entries(), "", append(d.command(verb...), operands...)...)
 	return err
 }
 
 func (d dnf) refresh() (value.Value, error) {
-	if _, err := runChange(d.h, d.Env, "", d.program(), "-q", "clean", "expire-cache"); err != nil {
+	if _, err := runChange(d.h, d.Env.Entries(), "", d.program(), "-q", "clean", "expire-cache"); err != nil {
 		return nil, err
 	}
 	if upgrades, err := d.upgrades(); err != nil || len(upgrades) == 0 {
@@ -87,7 +87,7 @@ func (d dnf) parseList(out string) map[string]Offer {
 
 func (d dnf) offers(names []string) (map[string]Offer, error) {
 	lockless := flagIf(d.UpdateHolds != nil && *d.UpdateHolds, "--disableplugin=versionlock")
-	out, err := d.h.Output(modules.Command{Args: slices.Concat(d.command(lockless...), []string{"list", "--showduplicates"}, names), Env: d.Env})
+	out, err := d.h.Output(modules.Command{Args: slices.Concat(d.command(lockless...), []string{"list", "--showduplicates"}, names), Env: d.Env.Entries()})
 	if err != nil && strings.Contains(strings.ToLower(err.Error()), "no matching packages") {
 		err = nil
 	}
@@ -148,7 +148,7 @@ func (d dnf) setHeld(names []string, held bool) error {
 	if held {
 		verb = "add"
 	}
-	if _, err := runChange(d.h, d.Env, "", append([]string{d.program(), "-q", "versionlock", verb}, names...)...); err != nil {
+	if _, err := runChange(d.h, d.Env.Entries(), "", append([]string{d.program(), "-q", "versionlock", verb}, names...)...); err != nil {
 		return fmt.Errorf("holds need the versionlock plugin of %s: %w", d.program(), err)
 	}
 	return nil
