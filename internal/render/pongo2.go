@@ -16,13 +16,22 @@ import (
 	"brine/internal/value"
 )
 
-// maxPongoLoads bounds the includes of one render, and so their depth.
-const maxPongoLoads = 5000
+// pongo2 has no limits of its own, and these keep its recursion within the stack.
+const (
+	maxPongoLoads  = 5000      // templates in one render
+	maxPongoSource = 256 << 10 // bytes of one
+	maxPongoTotal  = 8 << 20   // bytes of all
+)
 
 // pongo2 escapes HTML unless told otherwise, which it can only be for the whole process.
 var stopPongoEscaping = sync.OnceFunc(func() { pongo2.SetAutoescape(false) })
 
-func (s *scope) pongo2() (source.Text, error) {
+func (s *scope) pongo2() (_ source.Text, err error) {
+	defer func() {
+		if caught := recover(); caught != nil { // as on a remainder by zero, or too much output
+			err = source.Errorf(source.Pos{File: s.File}, "pongo2 failed: %v", caught)
+		}
+	}()
 	stopPongoEscaping()
 	s.MarkImpure() // its now, random and lorem cannot be watched
 	run := &pongoRun{scope: s}
@@ -65,8 +74,11 @@ func (p *pongoRun) Get(name string) (io.Reader, error) {
 	if p.loads++; p.loads > 1 {
 		text, p.failure = p.read("", name)
 	}
-	if p.bytes += len(text.Content); p.loads > maxPongoLoads || p.bytes > value.MaxText {
-		p.failure = fmt.Errorf("more than %d templates or %d MiB were included; does %s include itself?", maxPongoLoads, value.MaxText>>20, name)
+	switch p.bytes += len(text.Content); {
+	case len(text.Content) > maxPongoSource:
+		p.failure = fmt.Errorf("%s is larger than %d KiB, the limit for a pongo2 template", name, maxPongoSource>>10)
+	case p.loads > maxPongoLoads || p.bytes > maxPongoTotal:
+		p.failure = fmt.Errorf("more than %d templates or %d MiB were included; does %s include itself?", maxPongoLoads, maxPongoTotal>>20, name)
 	}
 	return strings.NewReader(text.Content), p.failure
 }
@@ -94,9 +106,7 @@ func (p *pongoRun) placed(err error) error {
 func (s *scope) pongoContext() pongo2.Context {
 	context := pongo2.Context{}
 	for _, name := range s.Names() {
-		if strings.ContainsFunc(name, func(r rune) bool {
-			return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		}) {
+		if name == "" || strings.ContainsFunc(name, isNotInName) {
 			continue // pongo2 refuses a context with such a name, and no template could read it
 		}
 		context[name] = sync.OnceValues(func() (*pongo2.Value, error) {
@@ -113,6 +123,10 @@ func (s *scope) pongoContext() pongo2.Context {
 		return toPongo(result), err
 	}
 	return context
+}
+
+func isNotInName(r rune) bool {
+	return r > unicode.MaxASCII || r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 }
 
 func toPongo(v value.Value) *pongo2.Value {

@@ -167,6 +167,8 @@ func TestPongo2(t *testing.T) {
 		`{% include "../../../etc/passwd" %}`:    "outside the state tree",
 		`{% include "self" %}`:                   "include itself",
 		`{% macro f() %}{{ f() }}{% endmacro %}`: "macro",
+		"{{ 1 % 0 }}":                            "app/conf",
+		strings.Repeat("x", 257<<10):             "256 KiB",
 		`{% include "bad" %}`:                    "bad:2",
 		"\n\n" + `{{ salt("no.such") }}`:         "app/conf:3",
 	} {

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"brine/internal/function"
+	"brine/internal/logging"
 	"brine/internal/value"
 	"brine/modules"
 )
@@ -16,10 +17,8 @@ var Functions = []*modules.Func{
 	declare("warning", slog.LevelWarn),
 	declare("error", slog.LevelError),
 	declare("exception", slog.LevelError),
-	declare("critical", levelCritical),
+	declare("critical", logging.Critical),
 }
-
-const levelCritical = slog.LevelError + 4
 
 type messageArgs struct {
 	Message value.Value `arg:"message,required" doc:"What to log."`
