@@ -5,48 +5,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"brine/internal/source"
 	"brine/internal/value"
 )
-
-func writeTOML(data value.Value, options *value.Map) (string, error) {
-	if _, isMap := data.(*value.Map); !isMap || options.Len() > 0 {
-		return "", errors.New("the toml serializer takes a map, and no options")
-	}
-	text, err := toml.Marshal(toTOML(data, &value.Walk{}))
-	return strings.TrimSuffix(string(text), "\n"), err
-}
-
-// toTOML leaves out the keys whose value is None, which TOML lacks.
-func toTOML(v value.Value, walk *value.Walk) any {
-	items, isList := value.Items(v)
-	table, isMap := v.(*value.Map)
-	walk.Enter(len(items) + table.Len())
-	defer walk.Leave()
-	switch date, isDate := v.(tomlDate); {
-	case isDate:
-		return date.parsed
-	case isMap:
-		byName := map[string]any{}
-		for key, item := range table.All() {
-			if item != nil {
-				byName[value.Str(key)] = toTOML(item, walk)
-			}
-		}
-		return byName
-	case isList:
-		array := make([]any, len(items))
-		for i, item := range items {
-			array[i] = toTOML(item, walk)
-		}
-		return array
-	}
-	return v
-}
 
 func readTOML(text source.Text) (value.Value, error) {
 	var table map[string]any

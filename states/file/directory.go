@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func observeDirectory(c *states.Context, a directoryArgs) (*states.Change, error
 	if err != nil || d.Empty() {
 		return states.Unchanged("The directory %s is in the correct state", d.path), err
 	}
-	change := d.Change(d.describe(), did)
+	change := d.Change(describe(d.predicted), did)
 	change.Predicted = d.predicted
 	return change, nil
 }
@@ -97,7 +98,7 @@ func (d folderPlan) plan() (string, error) {
 		return "", err
 	}
 	if !folder.IsFolder() || old.IsLink() && (d.Force || !d.AllowSymlink) {
-		return did, d.create(old)
+		return "", d.create(old)
 	}
 	if d.FollowSymlinks {
 		old = folder
@@ -119,7 +120,7 @@ func (d folderPlan) plan() (string, error) {
 		}
 		for _, path := range removed {
 			did = "Files cleaned from directory " + d.path
-			d.note(path, value.MapOf("removed", "Removed due to clean"))
+			d.noteRemoval(path)
 		}
 	}
 	return did, d.planBelow(top)
@@ -182,26 +183,37 @@ func (d folderPlan) planBelow(top string) error {
 }
 
 func (d folderPlan) note(key string, changes value.Value) {
-	d.predicted.Set(key, changes)
-	d.Report(key, changes)
+	if d.predicted.Set(key, changes); d.recurses("silent") {
+		d.Report("recursion", "Changes silenced")
+	} else {
+		d.Report(key, changes)
+	}
 }
 
 // notePerms reports the new user, group and mode both by path and by themselves, as Salt does.
 func (d folderPlan) notePerms(path string, changes *value.Map) {
-	switch {
-	case changes == nil:
-	case d.recurses("silent"):
-		d.note("recursion", value.String("Changes silenced"))
-	default:
+	if changes != nil {
 		d.note(path, changes)
 		d.ReportAll(changes)
 	}
 }
 
-func (d folderPlan) describe() string {
+// noteRemoval names all that goes with a folder, so that a dry run hides nothing.
+func (d folderPlan) noteRemoval(path string) {
+	removal := value.MapOf("removed", "Removed due to clean")
+	d.note(path, removal)
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		_ = file.Walk(path, func(node file.Node) error { // the removal itself reports a fault
+			d.note(filepath.Join(path, node.Rel), removal.Clone())
+			return nil
+		})
+	}
+}
+
+func describe(predicted *value.Map) string {
 	var text strings.Builder
 	text.WriteString("The following files will be changed:\n")
-	for path, changes := range d.predicted.All() {
+	for path, changes := range predicted.All() {
 		byKind, _ := changes.(*value.Map)
 		for kind, to := range byKind.All() {
 			fmt.Fprintf(&text, "%s: %s - %s\n", value.Str(path), value.Str(kind), value.Str(to))

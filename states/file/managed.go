@@ -126,14 +126,15 @@ func (a managedArgs) addContent(c *states.Context, plan *fileplan.Plan, want *fi
 func probe(source *fetch.File) (err error) {
 	if fetch.IsRemote(source.URL) {
 		_, err = source.Open()
+	} else if _, local := fetch.LocalPath(source.URL); local {
+		_, err = source.Path()
 	}
 	return err
 }
 
 func (a managedArgs) change(c *states.Context, plan *fileplan.Plan, want fileplan.File, found fileplan.Found) (*states.Change, error) {
-	name, did := a.name(), "File "+a.name()+" updated"
+	name := a.name()
 	if !found.Old.Exists && want.Content == nil {
-		did = "Empty file"
 		plan.Report("new", "file "+name+" created")
 		plan.ReportAll(found.Perms)
 	} else {
@@ -150,12 +151,26 @@ func (a managedArgs) change(c *states.Context, plan *fileplan.Plan, want filepla
 	case plan.Empty():
 		return states.Unchanged("File %s is in the correct state", name), nil
 	}
-	change := plan.Change(wouldChange(name), did)
+	change := plan.Change(commentsFor(name, want, found))
 	change.Predicted = predictedOf(name, found, change.Predicted)
 	return change, nil
 }
 
-func wouldChange(name string) string { return fmt.Sprintf("The file %s is set to be changed", name) }
+func commentsFor(name string, want fileplan.File, found fileplan.Found) (would, did string) {
+	switch {
+	case want.Content != nil:
+		return wouldChange(name), "File " + name + " updated"
+	case !found.Old.Exists:
+		return wouldChange(name), "Empty file"
+	case found.Perms.Has("mode"):
+		return fmt.Sprintf("File %s will be updated with permissions %s from its current state of %s", name, want.Perms.Mode, file.ModeOf(found.Old.Mode)), ""
+	}
+	return wouldChange(name), ""
+}
+
+func wouldChange(name string) string {
+	return "The file " + name + " is set to be changed\nNote: No changes made, actual changes may\nbe different due to other states."
+}
 
 // changesOf also gives the mode that the umask chose for the new copy of a source, as Salt does.
 func changesOf(c *states.Context, want fileplan.File, found fileplan.Found, fromSource bool) *value.Map {

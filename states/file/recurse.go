@@ -223,8 +223,11 @@ func (t *treePlan) shown(rel string) string { return filepath.Join(t.name(), rel
 
 func (t *treePlan) noteFolder(rel string, changes *value.Map) {
 	if name := t.shown(rel); changes != nil {
-		byPath := value.MapOf(name, changes)
-		t.note(name, report{would: fmt.Sprintf("The directory %s is set to be changed", name), predicted: byPath, changes: byPath})
+		predicted, made := value.MapOf(name, changes), value.MapOf(name, changes)
+		if !changes.Has("directory") {
+			made.Update(changes)
+		}
+		t.note(name, report{would: describe(predicted), predicted: predicted, changes: made})
 	}
 }
 

@@ -121,10 +121,13 @@ func (p *Plan) write(f File, old, base Entry, parents []string) {
 	after := f.Perms.appliedTo(base)
 	after.Info, after.open = nil, f.Content.Open
 	options := f.Perms.Numbers().Options(p.c.Host)
-	_, options.Batched = below(p.top, old.Path)
-	p.batched = p.batched || options.Batched
+	_, confined := below(p.top, old.Path)
+	if confined {
+		p.writes++
+	}
 	options.Suffix = f.CheckSuffix
 	p.doIn(old.Path, func(dir *os.Root, name string) error {
+		options.Batched = confined && p.batches()
 		options.Check = func(staged string) error { return p.beforeReplacing(f, old, dir, staged) }
 		err := replace(dir, name, f.Content, options)
 		if err != nil {

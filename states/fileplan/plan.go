@@ -39,14 +39,14 @@ type Plan struct {
 	reports []func(changes *value.Map)
 	effects []states.Effect
 	own     *states.Forecast // of effects
-	batched bool             // some step leaves the sync to Run
+	writes  int              // of files below top
 }
 
 // New returns a Plan without steps.
 func New(c *states.Context) *Plan { return &Plan{c: c} }
 
 // Confine keeps the later steps on paths below the folder top from following a
-// link out of it, even one that its owner puts there meanwhile. Such steps are synced together.
+// link out of it, even one that its owner puts there meanwhile.
 func (p *Plan) Confine(top string) { p.top = top }
 
 // Empty says whether nothing has to be done.
@@ -135,11 +135,14 @@ func (p *Plan) Run() (changes *value.Map, err error) {
 			err = p.steps[i](changes)
 		}
 	}
-	if p.batched {
+	if p.batches() {
 		err = errors.Join(err, syncFileSystem(p.top))
 	}
 	return changes, err
 }
+
+// batches says whether one sync of the whole file system costs less than one for each file.
+func (p *Plan) batches() bool { return p.writes > 50 }
 
 func syncFileSystem(path string) error {
 	folder, err := os.Open(path)
