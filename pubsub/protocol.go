@@ -34,8 +34,10 @@ const (
 
 // Hello offers the key of the handshake for an id. The reply waits until it is accepted.
 type Hello struct {
-	ID     string
-	Daemon bool // it will subscribe
+	ID      string
+	Daemon  bool // it will subscribe
+	PID     int
+	Version string
 }
 
 // Welcome is what an accepted minion needs to know.
@@ -55,6 +57,7 @@ type Job struct {
 	Check      targeting.Expr // for the minion to match again
 	Calls      []Invocation
 	Verbatim   []string // keywords whose values stay text
+	Payload    []byte   // a piece of a file, for cp.recv; it is never recorded
 
 	ShowSecrets bool
 	Follow      bool // send the output of commands as it comes
@@ -96,7 +99,7 @@ type Result struct {
 	Outputter string
 }
 
-// Report is news of a running job.
+// Report is news of a running job. One with no step or output says only that it runs.
 type Report struct {
 	JID    string
 	Step   string

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -78,9 +76,8 @@ func (f *callFlags) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
+	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	request := pubsub.Job{Calls: []pubsub.Invocation{{Function: args[0], Words: args[1:]}}, Verbatim: f.verbatim, ShowSecrets: f.showSecrets}
 	outcome, err := minion.Call(ctx, f.override(c), log, request)
 	if err != nil {

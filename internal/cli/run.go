@@ -8,9 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -99,4 +101,11 @@ func flagError(command *cobra.Command, err error) error {
 		return Usage("%w%s", err, spell.Hint(typed, known))
 	}
 	return Usage("%w; put -- before an argument that starts with a dash", err)
+}
+
+// UntilSignal returns a context that ends on SIGINT or SIGTERM. A second signal ends the program at once.
+func UntilSignal(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGINT, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -160,3 +160,6 @@ func defaults(role Role) *value.Map {
 	values.Set("__cli", value.String("salt-"+role))
 	return values
 }
+
+// Default returns what a setting is when nobody sets it.
+func Default(role Role, name string) value.Value { return defaults(role).At(name) }

@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
+	"os"
 	"strconv"
 	"strings"
 	"sync"
 
 	"brine/internal/config"
 	"brine/internal/value"
+	"brine/internal/version"
 	"brine/keys"
 	"brine/pubsub"
 )
@@ -98,7 +100,8 @@ func (d *dialer) greet(ctx context.Context, address string, waiting func(error))
 	})
 	go mux.Serve(conn, conn) //nolint:errcheck // the reason is also the cause of conn.Context
 	s := &session{address: address, requests: conn}
-	if s.welcome, err = pubsub.SayHello.Ask(ctx, conn, pubsub.Hello{ID: id, Daemon: waiting != nil}); err == nil {
+	hello := pubsub.Hello{ID: id, Daemon: waiting != nil, PID: os.Getpid(), Version: version.Brine}
+	if s.welcome, err = pubsub.SayHello.Ask(ctx, conn, hello); err == nil {
 		s.settings, err = s.welcome.Settings.UnpackMap()
 	}
 	if err != nil {

@@ -140,3 +140,6 @@ func (p *packer) header(short, mask, long byte, n int) {
 func (p *packer) long(code byte, n int) {
 	p.data = binary.BigEndian.AppendUint32(append(p.data, code), uint32(n))
 }
+
+// Trivial says whether v is None, a truth value or a small number, and so no secret.
+func (v Value) Trivial() bool { return len(v) <= 1 }

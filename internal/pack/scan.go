@@ -103,39 +103,27 @@ func (s *scanner) number(size int) (n uint64) {
 // Check says whether data is exactly one item within the limits of a value.
 // Afterwards every count in it can be trusted.
 func Check(data []byte) error {
-	_, err := check(data)
-	return err
-}
-
-// HasText says whether v holds any text or bytes.
-func (v Value) HasText() bool {
-	found, _ := check(v)
-	return found
-}
-
-func check(data []byte) (hasText bool, err error) {
 	s := scanner{data: data}
 	open := append(make([]int, 0, 16), 1) // the items still due at each depth
 	for total := 0; len(open) > 0; {
 		h, err := s.next()
 		if err != nil {
-			return false, err
+			return err
 		}
 		s.at += h.bytes
-		hasText = hasText || h.kind == text || h.kind == blob
 		open[len(open)-1]--
 		if open = append(open, h.items); len(open) > maxDepth {
-			return false, fmt.Errorf("msgpack is nested more than %d deep", value.MaxDepth)
+			return fmt.Errorf("msgpack is nested more than %d deep", value.MaxDepth)
 		}
 		if total += h.items; total > value.MaxItems {
-			return false, fmt.Errorf("msgpack has more than %d items", value.MaxItems)
+			return fmt.Errorf("msgpack has more than %d items", value.MaxItems)
 		}
 		for len(open) > 0 && open[len(open)-1] == 0 {
 			open = open[:len(open)-1]
 		}
 	}
 	if s.left() > 0 {
-		return false, errors.New("msgpack goes on after its end")
+		return errors.New("msgpack goes on after its end")
 	}
-	return hasText, nil
+	return nil
 }

@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/base64"
 	"fmt"
@@ -22,7 +23,10 @@ const Mask = "**********"
 const MinLength = 5
 
 // Masker hides a set of secrets. A nil one hides nothing. Goroutines may share it.
-type Masker struct{ replacer *strings.Replacer }
+type Masker struct {
+	texts    []string
+	replacer *strings.Replacer
+}
 
 // NewMasker returns a masker for secrets, each of their lines, and the forms that templates usually give them.
 func NewMasker(secrets ...[]string) *Masker {
@@ -39,10 +43,11 @@ func NewMasker(secrets ...[]string) *Masker {
 	// The longest go first, so that one secret inside another leaves nothing behind.
 	slices.SortFunc(texts, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	var pairs []string
-	for _, text := range slices.Compact(texts) {
+	texts = slices.Compact(texts)
+	for _, text := range texts {
 		pairs = append(pairs, text, Mask)
 	}
-	return &Masker{strings.NewReplacer(pairs...)}
+	return &Masker{texts, strings.NewReplacer(pairs...)}
 }
 
 func forms(secret string) []string {
@@ -95,7 +100,7 @@ func (m *Masker) Value(v value.Value) value.Value {
 
 // Packed is Value for a packed value. One that does not unpack is masked whole.
 func (m *Masker) Packed(packed pack.Value) (masked pack.Value) {
-	if m == nil {
+	if m == nil || m.surelyAbsent(packed) {
 		return packed
 	}
 	masked = pack.Of(value.String(Mask))
@@ -105,6 +110,13 @@ func (m *Masker) Packed(packed pack.Value) (masked pack.Value) {
 		masked = pack.Of(m.Value(v))
 	}
 	return masked
+}
+
+// surelyAbsent saves unpacking where a few searches settle it. A number is not packed as its digits.
+func (m *Masker) surelyAbsent(packed pack.Value) bool {
+	return len(m.texts) <= 100 && !slices.ContainsFunc(m.texts, func(text string) bool {
+		return strings.Trim(text, "-0123456789") == "" || bytes.Contains(packed, []byte(text))
+	})
 }
 
 func (m *Masker) value(walk *value.Walk, v value.Value) value.Value {

@@ -23,9 +23,9 @@ func (s *Store) SetMinion(m Minion) error {
 	return s.write(statement{query, []any{m.ID, []byte(m.Key), []byte(m.Trusted), []byte(m.Reported), m.Disputed}})
 }
 
-// DeleteMinion forgets a minion.
-func (s *Store) DeleteMinion(id string) error {
-	return s.write(statement{"DELETE FROM minions WHERE id = $1", []any{id}})
+// DeleteMinion forgets what a key has reported.
+func (s *Store) DeleteMinion(id string, key keys.Public) error {
+	return s.write(statement{"DELETE FROM minions WHERE id = $1 AND public_key = $2", []any{id, []byte(key)}})
 }
 
 // Minions returns every record.

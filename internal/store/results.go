@@ -46,7 +46,11 @@ func (s *Store) Results(job *Job) ([]Result, error) {
 	}
 	results := make([]Result, 0, len(byMinion))
 	for _, minion := range slices.Sorted(maps.Keys(byMinion)) {
-		results = append(results, byMinion[minion])
+		r := byMinion[minion]
+		if job.Pending == nil && r.Status.Open() { // the final status met a full disk
+			r.Status = pubsub.Lost
+		}
+		results = append(results, r)
 	}
 	return results, nil
 }

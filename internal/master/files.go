@@ -1,0 +1,75 @@
+package master
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"brine/internal/config"
+	"brine/internal/fileserver"
+	"brine/internal/pack"
+	"brine/internal/value"
+	"brine/pubsub"
+)
+
+// settingsForMinions returns the master's settings that govern state runs, as in Salt.
+func settingsForMinions(c *config.Config) pack.Value {
+	settings := value.NewMap(0)
+	for _, name := range []string{
+		"renderer", "state_top", "state_top_saltenv", "top_file_merging_strategy", "env_order", "default_top", "nodegroups",
+		"state_auto_order", "failhard", "jinja_env", "jinja_sls_env", "jinja_trim_blocks", "jinja_lstrip_blocks",
+	} {
+		// What the master leaves at its default, the minion's own settings decide.
+		if setting, _ := c.Get(name); !value.Equal(setting, config.Default(config.Master, name)) {
+			settings.Set(name, setting)
+		}
+	}
+	return pack.Of(settings)
+}
+
+func (m *master) statFiles(_ *minion, wanted []pubsub.Wanted) (stats pubsub.Stats, err error) {
+	if len(wanted) > pubsub.MaxWanted {
+		return stats, fmt.Errorf("one request may name %d files at most", pubsub.MaxWanted)
+	}
+	refs := make([]fileserver.Ref, len(wanted))
+	for i, w := range wanted {
+		refs[i] = w.Ref
+	}
+	if stats.Envs, err = m.stateTree.Envs(m.ctx); err != nil {
+		return stats, err
+	}
+	stats.Files, err = m.stateTree.Stat(m.ctx, refs)
+	var size int64
+	for i, file := range stats.Files {
+		if !wanted[i].Content || !file.Found || file.Hash == wanted[i].Have || file.Size > pubsub.MaxInline || size > pubsub.MaxInlineSum {
+			continue
+		}
+		// A file that cannot be read now is asked for again, and fails then.
+		if content, err := m.readSpan(file.Ref, 0, file.Size); err == nil {
+			stats.Contents, size = append(stats.Contents, content), size+file.Size
+		}
+	}
+	return stats, err
+}
+
+func (m *master) readFile(_ *minion, span pubsub.Span) ([]byte, error) {
+	return m.readSpan(span.Ref, span.Offset, pubsub.MaxSpan)
+}
+
+func (m *master) readSpan(ref fileserver.Ref, offset, size int64) ([]byte, error) {
+	file, err := m.stateTree.OpenUnverified(ref)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	content := make([]byte, size)
+	n, err := file.ReadAt(content, offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return content[:n], err
+}
+
+func (m *master) listFiles(_ *minion, folder fileserver.Ref) (fileserver.Listing, error) {
+	return m.stateTree.List(m.ctx, folder)
+}

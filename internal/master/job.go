@@ -1,0 +1,200 @@
+package master
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"brine/internal/control"
+	"brine/internal/pack"
+	"brine/internal/value"
+	"brine/pubsub"
+)
+
+// pending is what the store keeps, encrypted, to carry a job over a restart.
+type pending struct {
+	pubsub.Job
+	Expires time.Time // until when it waits for minions that are not connected
+	Batched bool
+}
+
+// job is one that has open targets, or writes under way. Its changing parts are guarded by master.mu.
+type job struct {
+	pending
+	message pubsub.Message
+	started time.Time
+	timeout time.Duration
+
+	deliveries map[string]*delivery
+	open       int
+	unstored   int
+	watcher    *watcher
+	alarm      *time.Timer
+	alarmAt    time.Time
+
+	held      []*delivery // a batch's minions that wait for their turn
+	window    int
+	batchWait time.Duration
+}
+
+// watcher is told how a job goes. It must not block.
+type watcher struct {
+	admin   bool
+	started func(control.Start)
+	event   func(control.Event)
+	jobs    map[*job]bool
+}
+
+func (j *job) encode(probe bool) pubsub.Message {
+	sent := j.Job
+	sent.Probe, sent.Target = probe, fmt.Sprintf("%.1000s", sent.Target)
+	return pubsub.Published.With(sent)
+}
+
+func (j *job) tell(event control.Event) {
+	if j.watcher != nil {
+		j.watcher.event(event)
+	}
+}
+
+func (m *master) tellAdmin(jid string, event control.Event) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if j := m.jobs[jid]; j != nil && j.deliveries[event.Minion] != nil && j.watcher != nil && j.watcher.admin {
+		j.tell(event)
+	}
+}
+
+// firstStatus is what a delivery would begin with now. The caller holds mu.
+func (m *master) firstStatus(j *job, found match) pubsub.Status {
+	switch {
+	case found.undecided != nil:
+		return pubsub.Queued // until its reason is stored
+	case found.session != nil && !j.Batched && !setsGrains(j.Job):
+		return pubsub.Sent
+	case found.session != nil || !j.Expires.IsZero() || m.expected(found.minion):
+		return pubsub.Queued
+	}
+	return pubsub.NotConnected
+}
+
+// launch sends a stored job. The caller then owes it one call of wrote.
+func (m *master) launch(j *job, matches []match, statuses map[pubsub.Status][]string, w *watcher) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	j.deliveries, j.unstored = make(map[string]*delivery, len(matches)), 1
+	m.jobs[j.JID] = j
+	start := control.Start{JID: j.JID, Targets: statuses}
+	for _, found := range matches {
+		j.deliveries[found.id] = &delivery{job: j, minion: found.minion}
+		if found.session == nil && found.undecided == nil && !j.Expires.IsZero() && !m.expected(found.minion) {
+			start.Parked = append(start.Parked, found.id)
+		}
+	}
+	for status, ids := range statuses {
+		for _, id := range ids {
+			j.deliveries[id].begin(status)
+		}
+	}
+	if j.watcher = w; w != nil {
+		w.jobs[j] = true
+		w.started(start)
+	}
+	for _, found := range matches {
+		switch d := j.deliveries[found.id]; {
+		case !d.status.Open():
+		case found.undecided != nil:
+			m.decline(d, found.undecided)
+		case j.Batched:
+			d.held, j.held = true, append(j.held, d)
+		default:
+			m.release(d)
+		}
+	}
+	for range j.window {
+		m.releaseNext(j)
+	}
+}
+
+func (m *master) decline(d *delivery, reason error) {
+	if w := d.job.watcher; w != nil && w.admin {
+		w.event(control.Event{Minion: d.minion.id, Note: fmt.Sprintf("the pillar of %s: %s", d.minion.id, detail(reason))})
+	}
+	why := value.String("Minion did not return. [Nobody can tell whether the target matches it: " + reason.Error() + "]")
+	m.settle(d, pubsub.Result{Status: pubsub.Declined, Value: pack.Of(why), Code: 1})
+}
+
+// releaseNext gives a batch's next minion its turn. The caller holds mu.
+func (m *master) releaseNext(j *job) {
+	for len(j.held) > 0 {
+		d := j.held[0]
+		if j.held = j.held[1:]; d.status.Open() {
+			d.held = false
+			m.release(d)
+			return
+		}
+	}
+}
+
+// unwatch follows an operator who has gone. As in Salt, a batch then starts no more minions.
+func (m *master) unwatch(w *watcher) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for j := range w.jobs {
+		j.watcher = nil
+		for _, d := range slices.Clone(j.held) {
+			if d.status.Open() {
+				m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
+			}
+		}
+	}
+}
+
+// afterStoring runs a write in the background, and keeps the job until it is done.
+func (m *master) afterStoring(j *job, write func() error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.writeFor(j, write)
+}
+
+// writeFor is afterStoring for a caller that holds mu.
+func (m *master) writeFor(j *job, write func() error) {
+	j.unstored++
+	go func() {
+		m.logFailure(write())
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.wrote(j)
+	}()
+}
+
+// wrote ends one of a job's writes, and closes the job if nothing is left. The caller holds mu.
+func (m *master) wrote(j *job) {
+	if j.unstored--; j.unstored > 0 {
+		return
+	}
+	m.stored.Broadcast()
+	if j.open > 0 || m.jobs[j.JID] != j {
+		return
+	}
+	delete(m.jobs, j.JID)
+	if j.alarm != nil {
+		j.alarm.Stop()
+	}
+	if j.watcher != nil {
+		delete(j.watcher.jobs, j)
+	}
+	go func() { m.logFailure(m.store.CloseJob(j.JID)) }()
+}
+
+// awaitStored waits until the store has all that an operator may have seen of a job, or of all for "".
+func (m *master) awaitStored(jid string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, j := range slices.Collect(maps.Values(m.jobs)) {
+		for (jid == "" || jid == j.JID) && j.unstored > 0 {
+			m.stored.Wait()
+		}
+	}
+}

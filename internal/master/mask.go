@@ -1,0 +1,74 @@
+package master
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	agent "brine/internal/minion"
+	"brine/internal/pack"
+	"brine/internal/secret"
+	"brine/internal/store"
+	"brine/internal/value"
+	"brine/internal/words"
+	"brine/pubsub"
+	"brine/targeting"
+)
+
+// argumentSecrets returns the secrets that a job's own arguments bring.
+func (m *master) argumentSecrets(job pubsub.Job) (secrets []string) {
+	keys := secret.Keys(m.config.Texts("secret_keys"))
+	for _, call := range job.Calls {
+		if len(call.Words) > 0 {
+			signature := words.SignatureOf(agent.Functions(), call.Function)
+			secrets = append(secrets, keys.InArgs(signature, words.Parse(signature, call.Words, job.Verbatim))...)
+		}
+	}
+	return secrets
+}
+
+// requestOf returns a job's request with its secrets masked. It has no
+// Arguments if that would need a pillar to be rendered, unless mayRender.
+func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Request {
+	request := store.Request{User: j.User, Target: j.Target, TargetKind: j.TargetKind}
+	for _, call := range j.Calls {
+		request.Functions = append(request.Functions, call.Function)
+	}
+	_, arguments := words.Describe(agent.Functions(), j.Calls, j.Verbatim)
+	aboutPillar := strings.HasPrefix(j.TargetKind, targeting.Pillar) || j.TargetKind == targeting.Compound
+	known, view := map[string]bool{}, m.pillarView()
+	if aboutPillar || slices.ContainsFunc(j.Calls, func(call pubsub.Invocation) bool { return len(call.Words) > 0 }) {
+		for _, found := range matches {
+			secrets, current := m.secretsOf(found.minion, view, mayRender)
+			if !current && !mayRender {
+				arguments = nil
+			}
+			for _, text := range secrets {
+				known[text] = true
+			}
+		}
+	}
+	masker := secret.NewMasker(slices.Collect(maps.Keys(known)), m.argumentSecrets(j.Job))
+	if aboutPillar {
+		request.Target = masker.Text(j.Target)
+	}
+	if arguments != nil {
+		request.Arguments = pack.Of(masker.Value(arguments))
+	}
+	return request
+}
+
+// forStoring returns a result with its minion's secrets and its job's masked.
+func (m *master) forStoring(mn *minion, j *job, result pubsub.Result) store.Result {
+	if !result.Value.Trivial() {
+		secrets, _ := m.secretsOf(mn, m.pillarView(), true)
+		if j != nil {
+			secrets = append(secrets, m.argumentSecrets(j.Job)...)
+		}
+		result.Value = secret.NewMasker(secrets).Packed(result.Value)
+	}
+	return store.Result{Minion: mn.id, Result: result}
+}
+
+// hiddenArguments stands for those of a job whose master stopped before it had masked them.
+var hiddenArguments = value.NewList(value.String(secret.Mask))

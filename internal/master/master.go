@@ -1,0 +1,184 @@
+// Package master serves minions on two ports and operators on a Unix socket:
+// it admits keys, resolves targets, follows each job to its end, and renders
+// pillar. It may import minion (for its functions), store, control and all below them.
+package master
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"syscall"
+	"time"
+
+	"brine/internal/acl"
+	"brine/internal/config"
+	"brine/internal/control"
+	"brine/internal/fileserver"
+	"brine/internal/pack"
+	"brine/internal/store"
+	"brine/keys"
+	"brine/pubsub"
+)
+
+type master struct {
+	ctx     context.Context
+	config  *config.Config
+	log     *slog.Logger
+	started time.Time
+
+	pair       *keys.Pair
+	sealer     *keys.Sealer
+	keys       *keys.Index
+	store      *store.Store
+	rules      *acl.Rules
+	stateTree  *fileserver.Roots
+	pillarTree *fileserver.Roots
+	pillars    pillarBudget
+	settings   pack.Value // those that minions follow
+
+	// mu guards who is connected and where each job stands.
+	mu      sync.Mutex
+	stored  sync.Cond // a job's writes have reached the store
+	minions map[string]*minion
+	peers   map[string]map[*peer]bool // by the id that they offered
+	topics  map[string]*peer          // welcomed, and yet to subscribe
+	guests  int                       // connections without an accepted key
+	jobs    map[string]*job
+	lastJID string
+}
+
+// Serve runs a master until ctx ends.
+func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	m := &master{
+		ctx: ctx, config: c, log: log, started: time.Now(), settings: settingsForMinions(c),
+		minions: map[string]*minion{}, peers: map[string]map[*peer]bool{}, topics: map[string]*peer{}, jobs: map[string]*job{},
+	}
+	m.stored.L, m.pillars.renders = &m.mu, make(chan struct{}, maxRenders)
+	if err := m.configure(); err != nil {
+		return err
+	}
+	var err error
+	if m.store, err = OpenStore(c); err != nil {
+		return err
+	}
+	defer m.store.Close()
+	if m.keys, err = keys.NewIndex(keys.Ring(c.Text("pki_dir")), m.keyChanged); err != nil {
+		return err
+	}
+	defer m.keys.Close()
+	if err := errors.Join(m.loadMinions(), m.resumeJobs()); err != nil {
+		return err
+	}
+	go m.keys.Follow(func(err error) { log.Error(err.Error()) })
+	return m.listen()
+}
+
+// OpenStore opens the job store of a master.
+func OpenStore(c *config.Config) (*store.Store, error) { return store.Open(c.DataPath("master.db")) }
+
+func (m *master) configure() (err error) {
+	if m.rules, err = acl.New(m.config); err != nil {
+		return err
+	}
+	if m.stateTree, err = fileserver.NewRoots(m.config, "file_roots"); err != nil {
+		return err
+	}
+	if m.pillarTree, err = fileserver.NewRoots(m.config, "pillar_roots"); err != nil {
+		return err
+	}
+	if m.pair, err = keys.LoadPair(m.config.Text("pki_dir"), "master"); err != nil {
+		return err
+	}
+	m.sealer, err = m.pair.Sealer()
+	return err
+}
+
+// listen opens the operators' socket first, so that whoever sees the ports can use it.
+func (m *master) listen() error {
+	certificate, err := m.pair.Certificate()
+	if err != nil {
+		return err
+	}
+	operators, err := control.Listen(m.config, m.rules.AdmitsOthers())
+	if err != nil {
+		return err
+	}
+	defer operators.Close()
+	publishing, err := m.listenOn("publish_port")
+	if err != nil {
+		return err
+	}
+	defer publishing.Close()
+	returning, err := m.listenOn("ret_port")
+	if err != nil {
+		return err
+	}
+	defer returning.Close()
+	refused := func(address string, reason error) { m.log.Debug("no handshake: "+reason.Error(), "address", address) }
+	go m.serveOperators(operators)
+	go (&pubsub.Server{Socket: pubsub.Pub, Own: certificate, Handle: m.serveSubscriber, Refused: refused}).Serve(publishing)
+	go (&pubsub.Server{Socket: pubsub.Router, Own: certificate, Handle: m.servePeer, Refused: refused}).Serve(returning)
+	m.log.Info("the master is ready", "publish", publishing.Addr(), "return", returning.Addr())
+	m.pruneUntilStopped()
+	m.hangUp()
+	return nil
+}
+
+func (m *master) listenOn(setting string) (net.Listener, error) {
+	address := net.JoinHostPort(m.config.Text("interface"), m.config.Text(setting))
+	listener, err := (&net.ListenConfig{KeepAlive: -1}).Listen(m.ctx, "tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s is in use; stop the master that has it (see 'ss -ltnp'), or change %s in %s", address, setting, m.config.Text("conf_file"))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; check interface and %s in %s", err, setting, m.config.Text("conf_file"))
+	}
+	return listener, nil
+}
+
+func (m *master) hangUp() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, peers := range m.peers {
+		for p := range peers {
+			p.conn.Close()
+		}
+	}
+}
+
+// pruneUntilStopped removes old jobs and audit entries. A setting of 0 keeps them for ever.
+func (m *master) pruneUntilStopped() {
+	keepJobs := m.config.Seconds("keep_jobs") * 3600
+	if seconds, _ := m.config.Get("keep_jobs_seconds"); seconds != nil {
+		keepJobs = m.config.Seconds("keep_jobs_seconds")
+	}
+	keepTrail, interval := m.config.Seconds("keep_audit_days")*24*3600, time.Minute
+	if keepJobs > 0 {
+		interval = min(interval, max(keepJobs/2, time.Second))
+	}
+	for {
+		select {
+		case <-m.ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+		if keepJobs > 0 {
+			m.logFailure(m.store.Prune(time.Now().Add(-keepJobs)))
+		}
+		if keepTrail > 0 {
+			m.logFailure(m.store.PruneTrail(time.Now().Add(-keepTrail)))
+		}
+	}
+}
+
+// logFailure is for work that nobody waits for.
+func (m *master) logFailure(err error) {
+	if err != nil && m.ctx.Err() == nil {
+		m.log.Error(err.Error())
+	}
+}

@@ -1,0 +1,115 @@
+package master
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"brine/internal/store"
+	"brine/internal/value"
+	"brine/keys"
+)
+
+// minion is what the master knows of one accepted key.
+type minion struct {
+	id  string
+	key keys.Public
+
+	// Guarded by master.mu.
+	session    *peer // takes its jobs; nil while it is not connected
+	welcomed   time.Time
+	seen       bool // it has had a session since the master started
+	deliveries map[*delivery]bool
+
+	grains   atomic.Pointer[value.Map] // the trusted ones, never changed; nil before the first report
+	reported chan struct{}             // closed once there are grains
+
+	facts   sync.Mutex // guards the rest; held while its pillar renders
+	record  store.Minion
+	pillars map[string]*rendered // by environment
+}
+
+// minionOf returns the record of an accepted id, or nil. The caller holds mu.
+func (m *master) minionOf(id string) *minion {
+	key, accepted := m.keys.Key(id)
+	if !accepted {
+		return nil
+	}
+	mn := m.minions[id]
+	if mn != nil && mn.key != key {
+		m.forget(mn)
+	}
+	if mn == nil || mn.key != key {
+		mn = &minion{id: id, key: key, record: store.Minion{ID: id, Key: key}, reported: make(chan struct{})}
+		m.minions[id] = mn
+	}
+	return mn
+}
+
+// lookUp returns those of the ids that are accepted.
+func (m *master) lookUp(ids []string) []*minion {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	found := make([]*minion, 0, len(ids))
+	for _, id := range ids {
+		if mn := m.minionOf(id); mn != nil {
+			found = append(found, mn)
+		}
+	}
+	return found
+}
+
+func (m *master) loadMinions() error {
+	records, err := m.store.Minions()
+	for _, record := range records {
+		mn := m.minionOf(record.ID)
+		if mn == nil || mn.key != record.Key {
+			go func() { m.logFailure(m.store.DeleteMinion(record.ID, record.Key)) }()
+			continue
+		}
+		trusted, err := record.Trusted.UnpackMap()
+		if err != nil {
+			return err
+		}
+		mn.record = record
+		mn.trust(trusted)
+	}
+	return err
+}
+
+// keyChanged takes away at once what a key no longer has, and wakes the peers that wait for it.
+func (m *master) keyChanged(id string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if mn := m.minions[id]; mn != nil {
+		if key, _ := m.keys.Key(id); key != mn.key {
+			m.forget(mn)
+		}
+	}
+	for p := range m.peers[id] {
+		select {
+		case p.keyChanged <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// forget drops a minion whose key is gone. The caller holds mu.
+func (m *master) forget(mn *minion) {
+	delete(m.minions, mn.id)
+	mn.session = nil
+	for p := range m.peers[mn.id] {
+		if p.minion.CompareAndSwap(mn, nil) {
+			p.dismiss()
+		}
+	}
+	for d := range mn.deliveries {
+		m.giveUp(d)
+	}
+	go func() {
+		mn.facts.Lock()
+		defer mn.facts.Unlock()
+		m.dropPillars(mn)
+		m.logFailure(m.store.DeleteMinion(mn.id, mn.key))
+	}()
+}

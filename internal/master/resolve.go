@@ -1,0 +1,96 @@
+package master
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"brine/internal/fileserver"
+	"brine/internal/value"
+	"brine/targeting"
+	"brine/targeting/rangeserver"
+)
+
+// firstReportTime is how long after its first welcome a minion's grains may take, with a slow name server.
+const firstReportTime = 3 * time.Second
+
+// match is a minion that a target picks, or may pick: if its pillar fails, nobody knows.
+type match struct {
+	*minion
+	undecided error
+}
+
+func (m *master) parseTarget(kind, expression, delimiter string) (*targeting.Target, error) {
+	return targeting.Parse(kind, expression, targeting.Options{
+		Delimiter: delimiter, Nodegroups: m.config.Map("nodegroups"), Range: rangeserver.Hook(m.ctx, m.config.Text("range_server")),
+	})
+}
+
+// resolve returns the accepted minions that a target matches, sorted by id.
+func (m *master) resolve(target *targeting.Target) ([]match, error) {
+	if err := m.keys.Sync(); err != nil {
+		return nil, err
+	}
+	ids, listed := target.IDs()
+	if listed {
+		ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	} else {
+		ids = m.keys.Accepted()
+	}
+	if !target.UsesGrains() && !target.UsesPillar() {
+		ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+			matches, _ := target.Match(targeting.Minion{ID: id}) // only a pattern that takes too long fails
+			return !matches
+		})
+	}
+	candidates := m.lookUp(ids)
+	matches, view := make([]match, len(candidates)), m.pillarView()
+	var group sync.WaitGroup
+	for worker := range min(maxRenders, len(candidates)) {
+		group.Go(func() {
+			for i := worker; i < len(candidates); i += maxRenders {
+				if matched, err := target.Match(m.subject(candidates[i], view)); matched || err != nil {
+					matches[i] = match{candidates[i], err}
+				}
+			}
+		})
+	}
+	group.Wait()
+	return slices.DeleteFunc(matches, func(found match) bool { return found.minion == nil }), nil
+}
+
+// subject is a minion as targets see it.
+func (m *master) subject(mn *minion, view *fileserver.View) targeting.Minion {
+	return targeting.Minion{
+		ID:     mn.id,
+		Grains: func() *value.Map { return m.grainsOf(mn) },
+		Pillar: func() (*value.Map, error) {
+			if m.grainsOf(mn) == nil {
+				return nil, nil // it has never connected, so it has no pillar yet
+			}
+			pillar, err := m.pillarOf(mn, view, "")
+			if err != nil {
+				return nil, err
+			}
+			return pillar.Data.UnpackMap()
+		},
+	}
+}
+
+// grainsOf returns the trusted grains, after waiting for those of a minion that has only just been accepted.
+func (m *master) grainsOf(mn *minion) *value.Map {
+	if grains := mn.grains.Load(); grains != nil {
+		return grains
+	}
+	m.mu.Lock()
+	if mn.welcomed.IsZero() && m.countPeers(mn, func(p *peer) bool { return p.hello.Daemon }) > 0 {
+		mn.welcomed = time.Now()
+	}
+	due := mn.welcomed.Add(firstReportTime)
+	m.mu.Unlock()
+	select {
+	case <-mn.reported:
+	case <-time.After(time.Until(due)):
+	}
+	return mn.grains.Load()
+}

@@ -1,0 +1,86 @@
+package master
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"brine/internal/control"
+	"brine/internal/store"
+	"brine/pubsub"
+)
+
+// openDelivery returns a job's delivery to a minion, if the minion may speak of it. The caller holds mu.
+func (m *master) openDelivery(mn *minion, jid string) *delivery {
+	if j := m.jobs[jid]; j != nil && mn != nil {
+		if d := j.deliveries[mn.id]; d != nil && d.minion == mn && d.status.Open() && !d.held {
+			return d
+		}
+	}
+	return nil
+}
+
+func (m *master) takeReport(mn *minion, report pubsub.Report) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	d := m.openDelivery(mn, report.JID)
+	if d == nil {
+		return
+	}
+	d.deadline, d.probe = time.Time{}, true
+	m.advance(d, pubsub.Running)
+	if d.job.Progress && report.Step != "" || d.job.Follow && len(report.Output) > 0 {
+		report.Step = fmt.Sprintf("%.200s", report.Step)
+		d.job.tell(control.Event{Minion: mn.id, Report: report})
+	}
+}
+
+func (m *master) storeStart(mn *minion, jid string) (pubsub.Nothing, error) {
+	m.takeReport(mn, pubsub.Report{JID: jid})
+	m.mu.Lock()
+	open := m.openDelivery(mn, jid) != nil
+	m.mu.Unlock()
+	if !open {
+		return pubsub.Nothing{}, errors.New("the master has given the job up")
+	}
+	return pubsub.Nothing{}, m.store.SetResults(store.Result{Minion: mn.id, Result: pubsub.Result{JID: jid, Status: pubsub.Running}})
+}
+
+// takeResult shows a result at once, and answers when it is stored.
+func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err error) {
+	if !slices.Contains([]pubsub.Status{pubsub.Returned, pubsub.Declined, pubsub.Lost}, result.Status) || len(result.Outputter) > 50 {
+		return false, errors.New("that is not a result")
+	}
+	m.mu.Lock()
+	d := m.openDelivery(mn, result.JID)
+	if d == nil {
+		j := m.jobs[result.JID]
+		m.mu.Unlock()
+		return m.takeLateResult(mn, j, result)
+	}
+	d.job.unstored++
+	d.job.tell(control.Event{Minion: mn.id, Result: result})
+	m.finish(d, result.Status)
+	m.mu.Unlock()
+
+	err = m.store.SetResults(m.forStoring(mn, d.job, result))
+	m.logFailure(err)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.wrote(d.job)
+	return true, err
+}
+
+// takeLateResult stores what a minion returns after the master had given up on it.
+func (m *master) takeLateResult(mn *minion, j *job, result pubsub.Result) (known bool, err error) {
+	record, err := m.store.Job(result.JID)
+	if record == nil || !slices.Contains(record.Targets[pubsub.Sent], mn.id) && !slices.Contains(record.Targets[pubsub.Queued], mn.id) {
+		return false, err
+	}
+	if j == nil {
+		j = &job{}
+		j.pending, _ = m.unseal(result.JID, record.Pending) // a closed job has none
+	}
+	return true, m.store.SetResults(m.forStoring(mn, j, result))
+}

@@ -1,0 +1,186 @@
+package master
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	modulegrains "brine/modules/grains"
+
+	agent "brine/internal/minion"
+	"brine/internal/pack"
+	"brine/internal/standin"
+	"brine/internal/value"
+	"brine/internal/words"
+	"brine/pubsub"
+)
+
+// maxGrainItems bounds what one report may cost the master in memory.
+const maxGrainItems = 20_000
+
+// trust makes grains the ones that targets and pillar see. The caller holds facts.
+func (mn *minion) trust(grains *value.Map) {
+	grains.Set("id", value.String(mn.id))
+	mn.record.Trusted = pack.Of(grains)
+	if mn.grains.Swap(grains) == nil {
+		close(mn.reported)
+	}
+}
+
+func (m *master) takeGrains(mn *minion, report pack.Value) (pubsub.Nothing, error) {
+	grains, err := report.UnpackMap()
+	if err != nil {
+		return pubsub.Nothing{}, err
+	}
+	if countItems(grains) > maxGrainItems {
+		return pubsub.Nothing{}, fmt.Errorf("the grains have more than %d items, which is the limit", maxGrainItems)
+	}
+	mn.facts.Lock()
+	defer mn.facts.Unlock()
+	mn.record.Reported = report
+	if mn.grains.Load() == nil {
+		mn.trust(grains)
+	} else {
+		mn.record.Disputed = true
+		err := m.settleDispute(mn)
+		if err == nil {
+			return pubsub.Nothing{}, nil
+		}
+		m.log.Warn(err.Error(), "minion", mn.id)
+	}
+	m.logFailure(m.store.SetMinion(mn.record))
+	return pubsub.Nothing{}, nil
+}
+
+func countItems(v value.Value) int {
+	n := 0
+	eachScalar(v, func(value.Value) { n++ })
+	return n
+}
+
+// trustReport makes the last report the trusted grains. The caller holds facts.
+func (m *master) trustReport(mn *minion) error {
+	reported, err := mn.record.Reported.UnpackMap()
+	if err != nil || !mn.record.Disputed {
+		return err
+	}
+	mn.record.Disputed = false
+	mn.trust(reported)
+	return m.store.SetMinion(mn.record)
+}
+
+// settleDispute trusts a minion's new grains, unless they would unlock pillar. The caller holds facts.
+func (m *master) settleDispute(mn *minion) error {
+	if !mn.record.Disputed {
+		return nil
+	}
+	reported, err := mn.record.Reported.UnpackMap()
+	if err != nil {
+		return err
+	}
+	reported.Set("id", value.String(mn.id))
+	before := withGrains(mn.grains.Load(), reported, m.config.Texts("self_reported_grains"))
+	changed := changedGrains(before, reported)
+	unlocks, err := m.unlocks(mn.id, before, reported, changed)
+	if err != nil {
+		return err
+	}
+	if !unlocks {
+		m.logFailure(m.trustReport(mn))
+		return nil
+	}
+	return fmt.Errorf("%s changed its grain %s, which would give it pillar that it did not have. If that is right, run on the master: "+
+		"salt-key --trust-grains %[1]s; to let every minion set that grain, list it in the master's self_reported_grains",
+		mn.id, strings.Join(m.culprits(mn.id, before, reported, changed), ", "))
+}
+
+// withGrains returns base with the named grains as from has them.
+func withGrains(base, from *value.Map, names []string) *value.Map {
+	grains := base.Clone()
+	for _, name := range names {
+		if grain, found := from.Get(name); found {
+			grains.Set(name, grain)
+		} else {
+			grains.Delete(name)
+		}
+	}
+	return grains
+}
+
+// changedGrains compares how grains print, because templates can tell 1 from True and see the order of keys.
+func changedGrains(before, after *value.Map) (names []string) {
+	all := before.Clone()
+	all.Update(after)
+	for _, key := range all.Keys() {
+		old, had := before.GetKey(key)
+		now, has := after.GetKey(key)
+		if had != has || value.Repr(old) != value.Repr(now) {
+			names = append(names, value.Str(key))
+		}
+	}
+	return names
+}
+
+// unlocks says whether a change of grains adds to the pillar of any environment that the minion can ask for.
+func (m *master) unlocks(id string, before, after *value.Map, changed []string) (bool, error) {
+	if len(changed) == 0 {
+		return false, nil
+	}
+	view := m.pillarView()
+	envs, err := view.Envs()
+	if err != nil {
+		return false, err
+	}
+	if len(envs) == 1 {
+		envs = nil
+	}
+	for _, env := range append(envs, "") {
+		gained, err := m.render(id, after, view, env)
+		if err != nil {
+			return false, err
+		}
+		had, err := m.render(id, before, view, env)
+		if err != nil {
+			had = standin.Pillar{} // what does not render, the minion did not have
+		}
+		if gains(had, gained, before, after, changed) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+// culprits narrows the changed grains to those that unlock pillar alone, if there are any.
+func (m *master) culprits(id string, before, after *value.Map, changed []string) []string {
+	const maxTries = 10
+	changed = changed[:min(len(changed), maxTries)]
+	guilty := slices.DeleteFunc(slices.Clone(changed), func(name string) bool {
+		unlocks, _ := m.unlocks(id, before, withGrains(before, after, []string{name}), []string{name})
+		return !unlocks
+	})
+	if len(guilty) == 0 {
+		return changed
+	}
+	return guilty
+}
+
+// replaySetters applies what an operator's job does to grains, so that the minion's word is not needed.
+func (m *master) replaySetters(mn *minion, job pubsub.Job) {
+	mn.facts.Lock()
+	defer mn.facts.Unlock()
+	for _, call := range job.Calls {
+		if !modulegrains.IsSetter(call.Function) || mn.grains.Load() == nil {
+			continue
+		}
+		args := words.Parse(words.SignatureOf(agent.Functions(), call.Function), call.Words, job.Verbatim)
+		// A call that fails here fails on the minion too, which says why.
+		if grains, err := modulegrains.Replay(mn.grains.Load().Copy(), call.Function, args); err == nil {
+			mn.trust(grains)
+			m.logFailure(m.store.SetMinion(mn.record))
+		}
+	}
+}
+
+func setsGrains(job pubsub.Job) bool {
+	return slices.ContainsFunc(job.Calls, func(call pubsub.Invocation) bool { return modulegrains.IsSetter(call.Function) })
+}
