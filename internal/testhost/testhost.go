@@ -119,3 +119,11 @@ func Shell(t testing.TB, script string) string {
 	}
 	return strings.TrimSuffix(out, "\n")
 }
+
+// Expect fails the test unless a script prints want.
+func Expect(t testing.TB, script, want string) {
+	t.Helper()
+	if got := Shell(t, script); got != want {
+		t.Errorf("%s printed\n%s\nwant\n%s", script, got, want)
+	}
+}

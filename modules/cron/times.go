@@ -10,11 +10,11 @@ import (
 // Times is a schedule, in the order of timeFields.
 type Times [len(timeFields)]string
 
-// timeFields holds each field's name, and the numbers that "random" picks from. Every month has 28 days.
+// timeFields holds each field's name, the numbers that "random" picks from, and the highest that cron takes.
 var timeFields = [...]struct {
 	name        string
-	first, last int
-}{{"minute", 0, 59}, {"hour", 0, 23}, {"daymonth", 1, 28}, {"month", 1, 12}, {"dayweek", 0, 6}}
+	first, last, highest int
+}{{"minute", 0, 59, 59}, {"hour", 0, 23, 23}, {"daymonth", 1, 28, 31}, {"month", 1, 12, 12}, {"dayweek", 0, 6, 7}}
 
 // TimeArgs are the parameters of a schedule.
 type TimeArgs struct {
@@ -49,11 +49,24 @@ func (t Times) settle(old Times) (Times, error) {
 			t[i] = strconv.Itoa(field.first + rand.IntN(field.last-field.first+1))
 		case isRange:
 			t[i] = strconv.Itoa(first + rand.IntN(last-first+1))
-		case strings.Trim(text, "*,-/~0123456789abcdefghijklmnopqrstuvwxyz#") != "" || i == 0 && !strings.Contains("*~0123456789", text[:1]):
+		case !isField(text, field.first, field.highest) || i == 0 && !strings.Contains("*~0123456789", text[:1]):
 			return t, fmt.Errorf("%q is not a %s; write it as in a crontab, such as 5, 1-5, 0,30 or */10", text, field.name)
 		}
 	}
 	return t, nil
+}
+
+// isField catches what no cron takes. Names and steps are left to crontab, since crons differ in them.
+func isField(text string, lowest, highest int) bool {
+	for item := range strings.SplitSeq(text, ",") {
+		span, _, _ := strings.Cut(item, "/")
+		for end := range strings.SplitSeq(span, "-") {
+			if n, err := strconv.Atoi(end); err == nil && (n < lowest || n > highest) {
+				return false
+			}
+		}
+	}
+	return strings.Trim(text, "*,-/~#0123456789abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 func parseRange(text string) (first, last int, ok bool) {

@@ -1,0 +1,49 @@
+package group_test
+
+import (
+	"strings"
+	"testing"
+
+	"brine/internal/testhost"
+	"brine/states/statetest"
+)
+
+func TestContract(t *testing.T) {
+	testhost.Run(t, func(t *testing.T) {
+		testhost.Shell(t, "for group in partial emptied obsolete; do groupadd $group; gpasswd -M daemon,bin $group; done")
+		statetest.Check(t, statetest.Case{
+			SLS: `
+lena: user.present
+exact: {group.present: [gid: 7400, members: [lena, bin]]}
+twin: {group.present: [gid: 7400, non_unique: True]}
+once-more: {group.present: [name: exact, addusers: [lena]]}
+partial: {group.present: [addusers: [lena], delusers: [bin]]}
+emptied: {group.present: [members: []]}
+obsolete: group.absent
+`,
+			Folders: []string{"/etc/group", "/etc/gshadow"},
+			Verify: func(t *testing.T) {
+				testhost.Expect(t, "getent group exact twin; getent group partial emptied obsolete | cut -d: -f1,4",
+					"exact:x:7400:lena,bin\ntwin:x:7400:\npartial:daemon,lena\nemptied:")
+			},
+			Drift: func(t *testing.T) {
+				testhost.Shell(t, "groupdel twin; groupmod -g 7499 exact; gpasswd -M daemon exact; gpasswd -a bin partial; groupadd obsolete")
+			},
+		})
+	})
+}
+
+func TestDryRunForeseesFailures(t *testing.T) {
+	for state, want := range map[string]string{
+		"group.present: [gid: 0]":                           "gid 0 is already taken by group root",
+		"group.present: [gid: many]":                        "Invalid gid",
+		"group.present: [members: [no-such-user]]":          "no such user",
+		"group.present: [members: [root], addusers: [bin]]": "Conflicting options",
+		"group.present: [addusers: [bin], delusers: [bin]]": "added and deleted",
+		"group.absent: [name: root]":                        "primary group of the user root",
+	} {
+		if r := statetest.DryRun(t, statetest.Case{SLS: "no-such-group: {" + state + "}"})[0]; !r.Failed || !strings.Contains(r.Comment, want) {
+			t.Errorf("%s: %s", state, r)
+		}
+	}
+}
