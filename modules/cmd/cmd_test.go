@@ -88,7 +88,7 @@ func TestBadInputIsNamedWithoutTheEnvironment(t *testing.T) {
 		"shell /no/sh":                       args("true", "shell", "/no/sh"),
 		"Invalid umask":                      args("true", "umask", "089"),
 		"cannot split":                       args("echo 'open", "python_shell", false),
-		"exit status 2: why":                 args("echo why; exit 2", "raise_err", true),
+		"exit status 2: why":                 args("sh -c 'echo why; exit 2'", "raise_err", true),
 	} {
 		if _, err := h.Evaluate("cmd.run", a); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("got %v, want %q", err, want)

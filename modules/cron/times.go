@@ -12,7 +12,7 @@ type Times [len(timeFields)]string
 
 // timeFields holds each field's name, the numbers that "random" picks from, and the highest that cron takes.
 var timeFields = [...]struct {
-	name        string
+	name                 string
 	first, last, highest int
 }{{"minute", 0, 59, 59}, {"hour", 0, 23, 23}, {"daymonth", 1, 28, 31}, {"month", 1, 12, 12}, {"dayweek", 0, 6, 7}}
 

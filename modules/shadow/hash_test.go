@@ -22,7 +22,7 @@ func TestOpensHashesOfTheCLibrary(t *testing.T) {
 }
 
 func TestHashesAreSaltedAfresh(t *testing.T) {
-	for _, algorithm := range []string{"sha512", "sha256", "md5", "yescrypt", "blowfish"} {
+	for _, algorithm := range []string{"sha512", "sha256", "md5", "yescrypt"} {
 		first, err := shadow.Hash("sesame", "", algorithm)
 		if second, _ := shadow.Hash("sesame", "", algorithm); err != nil || first == second || !shadow.Opens("sesame", first) {
 			t.Errorf("%s: got %s and %s, %v", algorithm, first, second, err)

@@ -46,7 +46,9 @@ func TestScannedKeysAreWhatOpenSSHFinds(t *testing.T) {
 			Verify: func(t *testing.T) {
 				testhost.Expect(t, fmt.Sprintf("ssh-keygen -q -F '[127.0.0.1]:%d' -f %s | cut -d' ' -f3", port, file), base64.StdEncoding.EncodeToString(key.Marshal()))
 			},
-			Drift: func(t *testing.T) { testhost.Shell(t, fmt.Sprintf("echo '[127.0.0.1]:%d ssh-ed25519 AAAA' >%s", port, file)) },
+			Drift: func(t *testing.T) {
+				testhost.Shell(t, fmt.Sprintf("echo '[127.0.0.1]:%d ssh-ed25519 AAAA' >%s", port, file))
+			},
 		}
 	}
 	if r := statetest.Apply(t, state("fingerprint: 'SHA256:wrong'"))[0]; !r.Failed || !strings.Contains(r.Comment, "none of their fingerprints") {

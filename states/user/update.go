@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"brine/internal/account"
@@ -68,39 +67,6 @@ func (u *update) compareText(name, wanted string, field *string) {
 		*field = wanted
 		u.differs(name, wanted, "--"+name, wanted)
 	}
-}
-
-func (u *update) compareIDs(c *states.Context) error {
-	if u.uid != groupstates.UnknownID && u.uid != u.old.UID {
-		if !u.AllowUIDChange {
-			return refuseID("uid", u.old.UID, u.UID)
-		}
-		if err := u.checkUIDFree(c); err != nil {
-			return err
-		}
-		u.next.UID = u.uid
-		u.differs("uid", u.uid, "--uid", u.UID)
-		if !u.Unique {
-			u.options = append(u.options, "--non-unique")
-		}
-	}
-	switch {
-	case u.GID == strconv.Itoa(u.old.GID) || u.primary == nil && u.GID == "":
-		return nil
-	case u.primary == nil:
-		return u.missingPrimary()
-	case u.primary.Name == u.old.Group || u.primary.GID == u.old.GID && u.old.GID != groupstates.UnknownID:
-		return nil
-	case !u.AllowGIDChange:
-		return refuseID("gid", u.old.GID, cmp.Or(u.GID, u.Name))
-	}
-	u.next.GID, u.next.Group = u.primary.GID, u.primary.Name
-	u.differs("gid", cmp.Or(u.GID, u.Name), "--gid", u.primary.Name)
-	return nil
-}
-
-func refuseID(kind string, old int, wanted string) error {
-	return fmt.Errorf("Changing %s (%d -> %s) not permitted, set allow_%[1]s_change to True to force this change. Note that this will not change file ownership.", kind, old, wanted)
 }
 
 // compareGroups leaves out the primary group, and never takes a user out of the group of their name.
