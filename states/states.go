@@ -67,8 +67,8 @@ type Change struct {
 	OnWatch func() (*Change, error)
 	// Notes is the changes to report if there is no step, for a state that only observes.
 	Notes *value.Map
-	// Foresee, if set, gives the Change that a dry run reports instead. It is
-	// for a user's own check, which a real run must not make.
+	// Foresee, if set, gives the Change that a dry run reports instead. It is for
+	// a user's own check, and for a step that is worth taking although it will fail in part.
 	Foresee func() (*Change, error)
 	// Name, if set, is the name in the state's result.
 	Name value.Value

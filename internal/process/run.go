@@ -133,7 +133,7 @@ func await(ctx context.Context, cmd *exec.Cmd, pipes []string) (status int, err 
 	}
 	tree.signal(syscall.SIGKILL)
 	select {
-	case <-exited:
+	case <-exited: //nolint:errcheck // the cause says more
 		return statusOf(cmd), cause
 	case <-time.After(signalGrace): // it hangs in the kernel, or is another user's
 		return -int(syscall.SIGKILL), cause

@@ -28,7 +28,7 @@ func superviseTest() (status int, err error) {
 	os.Unsetenv(scratchVariable)
 	env := append(os.Environ(), insideVariable+"=1")
 	test, err := syscall.ForkExec(os.Args[0], os.Args, &syscall.ProcAttr{Env: env, Files: []uintptr{0, 1, 2}})
-	for err == nil || err == syscall.EINTR { //nolint:errorlint // a bare errno
+	for err == nil || err == syscall.EINTR {
 		var ended syscall.WaitStatus
 		var pid int
 		if pid, err = syscall.Wait4(-1, &ended, 0, nil); pid == test {

@@ -38,7 +38,8 @@ func hostKeys(_ *modules.Host, a hostKeysArgs) (map[string]string, error) {
 	for _, entry := range entries {
 		name, isHosts := strings.CutPrefix(entry.Name(), "ssh_host_")
 		kind, ending, isKey := strings.Cut(name, "_key")
-		if !isHosts || !isKey || !(ending == ".pub" || ending == "" && a.Private || ending == "-cert.pub" && a.Certs) {
+		wanted := ending == ".pub" || ending == "" && a.Private || ending == "-cert.pub" && a.Certs
+		if !isHosts || !isKey || !wanted {
 			continue
 		}
 		content, err := os.ReadFile(filepath.Join(a.Folder, entry.Name()))

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha1"
 	"encoding/base64"
+	"errors"
 	"slices"
 	"strings"
 )
@@ -20,7 +21,7 @@ type HostKey struct {
 // parseHostKey passes over comments, and over the lines that name an authority or revoke a key.
 func parseHostKey(line string) (HostKey, bool) {
 	fields := strings.Fields(line)
-	if len(fields) < 3 || strings.ContainsAny(fields[0][:1], "#@") || !isKey(fields[2]) {
+	if len(fields) < 3 || strings.ContainsAny(fields[0][:1], "#@") {
 		return HostKey{}, false
 	}
 	return HostKey{Hosts: fields[0], Type: fields[1], Key: fields[2]}, true
@@ -55,7 +56,7 @@ func hashHost(host string, salt []byte) string {
 func (h Hashing) HostKeys(content, host string) (keys []HostKey, err error) {
 	for line := range strings.Lines(content) {
 		if k, ok := parseHostKey(line); ok && k.isFor(host) {
-			if k.Fingerprint, err = h.fingerprint(k.Key); err != nil {
+			if k.Fingerprint, err = h.fingerprint(k.Key); err != nil && !errors.Is(err, ErrInvalidKey) {
 				return nil, err
 			}
 			keys = append(keys, k)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"brine/modules"
 )
@@ -19,7 +20,7 @@ var ErrNoHostKeys = errors.New("Unable to receive remote host keys")
 // Server is the parameters that say which of a server's keys to trust.
 type Server struct {
 	Fingerprint string `arg:"fingerprint" doc:"Ask the server for its key, and take it only if it has this fingerprint: hex with colons, or SHA256:BASE64."`
-	Key         string `arg:"key" doc:"The key itself, in base64. It needs enc."`
+	Key         string `arg:"key" doc:"The key itself, in base64. It needs enc, and wins over fingerprint."`
 	Port        int    `arg:"port" doc:"The server's port, if it is not 22."`
 	Type        string `arg:"enc" doc:"The key's type, such as ssh-ed25519."`
 	Hash        bool   `arg:"hash_known_hosts" default:"True" doc:"Store the host's name hashed."`
@@ -40,11 +41,9 @@ func (s Server) Check(host string) error {
 	switch {
 	case host == "" || strings.ContainsAny(host[:1], "-#@|") || strings.ContainsAny(host, " \t\r\n,"):
 		return fmt.Errorf("%q is not the name of a host", host)
-	case s.Key != "" && s.Fingerprint != "":
-		return errors.New(`Specify either "key" or "fingerprint", not both.`)
 	case s.Key != "" && s.Type == "":
 		return errors.New(`Required argument "enc" if using "key" argument.`)
-	case s.Key != "" && !isKey(s.Key):
+	case strings.ContainsFunc(s.Key, unicode.IsSpace):
 		return ErrInvalidKey
 	}
 	_, err := keyType(cmp.Or(s.Type, "rsa"))
@@ -54,13 +53,33 @@ func (s Server) Check(host string) error {
 // Pinned says whether the arguments name the key, so that the server need not be asked whether it has changed.
 func (s Server) Pinned() bool { return s.Key != "" || s.Fingerprint != "" }
 
+// Doubt says what is odd about a key that is stored as it was given, or returns "".
+func (s Server) Doubt() string {
+	fingerprint, err := s.fingerprint(s.Key)
+	switch {
+	case s.Key == "":
+	case errors.Is(err, ErrInvalidKey):
+		return "the key is not base64, so ssh will not use it"
+	case s.Fingerprint != "" && !s.hasFingerprint(HostKey{Key: s.Key, Fingerprint: fingerprint}):
+		return "the key has another fingerprint than the one given, which is not used"
+	}
+	return ""
+}
+
 func (s Server) trusts(k HostKey) bool {
+	if s.Key != "" {
+		return k.Key == s.Key
+	}
+	return s.Fingerprint == "" || s.hasFingerprint(k)
+}
+
+func (s Server) hasFingerprint(k HostKey) bool {
 	if digest, ok := strings.CutPrefix(s.Fingerprint, "SHA256:"); ok {
 		raw, _ := base64.StdEncoding.DecodeString(k.Key)
 		sum := sha256.Sum256(raw)
 		return strings.TrimRight(digest, "=") == base64.RawStdEncoding.EncodeToString(sum[:])
 	}
-	return !s.Pinned() || k.Key == s.Key || strings.EqualFold(k.Fingerprint, s.Fingerprint)
+	return strings.EqualFold(k.Fingerprint, s.Fingerprint)
 }
 
 // Status says what the stored keys of a host need, without asking the server.

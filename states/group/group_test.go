@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"brine/internal/testhost"
+	"brine/internal/value"
 	"brine/states/statetest"
 )
 
@@ -33,11 +34,21 @@ obsolete: group.absent
 	})
 }
 
+func TestAMissingMemberFailsTheStateButNotTheRest(t *testing.T) {
+	testhost.Run(t, func(t *testing.T) {
+		c := statetest.Case{SLS: "crew: {group.present: [members: [lena, bin]]}\nlena: {user.present: [gid: crew]}"}
+		if r := statetest.Apply(t, c); !r[0].Failed || value.Repr(r[0].Changes.At("members")) != "['bin']" || r[1].Failed {
+			t.Error(r)
+		}
+		statetest.Check(t, c)
+	})
+}
+
 func TestDryRunForeseesFailures(t *testing.T) {
 	for state, want := range map[string]string{
 		"group.present: [gid: 0]":                           "gid 0 is already taken by group root",
 		"group.present: [gid: many]":                        "Invalid gid",
-		"group.present: [members: [no-such-user]]":          "no such user",
+		"group.present: [members: [no-such-user]]":          "user(s) are not present",
 		"group.present: [members: [root], addusers: [bin]]": "Conflicting options",
 		"group.present: [addusers: [bin], delusers: [bin]]": "added and deleted",
 		"group.absent: [name: root]":                        "primary group of the user root",

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"brine/internal/account"
 	"brine/internal/function"
@@ -33,6 +34,7 @@ type plan struct {
 	presentArgs
 	gid              int // UnknownID if it stays, or may be any
 	joining, leaving []string
+	strangers        []string // those who are to join, but do not exist
 }
 
 func present(c *states.Context, a presentArgs) (*states.Change, error) {
@@ -45,22 +47,30 @@ func present(c *states.Context, a presentArgs) (*states.Change, error) {
 		return nil, err
 	}
 	current := cmp.Or(found, &account.Group{Name: a.Name, GID: UnknownID})
-	if err := cmp.Or(p.compareGID(c, current, found != nil), p.compareMembers(c, current)); err != nil {
+	if err := p.compareGID(c, current, found != nil); err != nil {
 		return nil, err
 	}
+	p.compareMembers(c, current)
 	if found != nil && p.gid == UnknownID && len(p.joining)+len(p.leaving) == 0 {
-		return states.Unchanged("Group %s is present and up to date", a.Name), nil
+		return states.Unchanged("Group %s is present and up to date", a.Name), p.strangersError()
 	}
+	comment, action, step := p.describe(), states.Update, p.update
 	if found == nil {
-		return &states.Change{
-			Comment: fmt.Sprintf("Group %s set to be added", a.Name), Effects: p.effects(states.Create, *current),
-			Apply: func() (states.Outcome, error) { return p.create(c) },
-		}, nil
+		comment, action, step = fmt.Sprintf("Group %s set to be added", a.Name), states.Create, p.create
 	}
-	return &states.Change{
-		Comment: p.describe(), Effects: p.effects(states.Update, *current),
-		Apply: func() (states.Outcome, error) { return p.update(c) },
-	}, nil
+	change := &states.Change{Comment: comment, Effects: p.effects(action, *current), Apply: func() (states.Outcome, error) { return step(c) }}
+	// The rest is still done: the missing users may be made next, and need the group.
+	if err := p.strangersError(); err != nil {
+		change.Foresee = func() (*states.Change, error) { return nil, err }
+	}
+	return change, nil
+}
+
+func (p plan) strangersError() error {
+	if p.strangers == nil {
+		return nil
+	}
+	return states.Missing("The following user(s) are not present, and cannot join the group %s: %s", p.Name, strings.Join(p.strangers, ","))
 }
 
 func (a presentArgs) check() error {
@@ -95,15 +105,16 @@ func (p *plan) compareGID(c *states.Context, current *account.Group, exists bool
 	return fmt.Errorf("Group %s is not present but gid %d is already taken by group %s", p.Name, wanted, holder.Name)
 }
 
-func (p *plan) compareMembers(c *states.Context, current *account.Group) error {
+func (p *plan) compareMembers(c *states.Context, current *account.Group) {
 	for _, user := range slices.Concat(p.Members, p.AddUsers) {
 		if IsMember(c, current, user) {
 			continue
 		}
-		if _, err := account.UserByName(user); !c.Forecast.Exists(states.User, user, !account.IsNotFound(err)) {
-			return states.Missing("The user %s cannot join the group %s: there is no such user", user, p.Name)
+		if _, err := account.UserByName(user); c.Forecast.Exists(states.User, user, !account.IsNotFound(err)) {
+			p.joining = append(p.joining, user)
+		} else {
+			p.strangers = append(p.strangers, user)
 		}
-		p.joining = append(p.joining, user)
 	}
 	unwanted := p.DelUsers
 	if p.Members != nil {
@@ -114,7 +125,6 @@ func (p *plan) compareMembers(c *states.Context, current *account.Group) error {
 			p.leaving = append(p.leaving, user)
 		}
 	}
-	return nil
 }
 
 func (p plan) effects(action states.Action, g account.Group) []states.Effect {
@@ -172,10 +182,10 @@ func (p plan) update(c *states.Context) (states.Outcome, error) {
 }
 
 func (p plan) setMembers(c *states.Context) error {
-	if p.Members != nil && len(p.joining)+len(p.leaving) > 0 {
+	if p.Members != nil && p.strangers == nil && len(p.joining)+len(p.leaving) > 0 {
 		return group.SetMembers(c.Host, p.Name, p.Members)
 	}
-	var failures []error
+	failures := []error{p.strangersError()}
 	for _, user := range p.joining {
 		failures = append(failures, group.AddMember(c.Host, p.Name, user))
 	}

@@ -30,6 +30,9 @@ func present(c *states.Context, a presentArgs) (*states.Change, error) {
 	if err = cmp.Or(a.Check(a.Name), err); err != nil {
 		return nil, err
 	}
+	if doubt := a.Doubt(); doubt != "" {
+		c.Warn(doubt)
+	}
 	stored, err := a.HostKeys(file.Content, a.address())
 	if err != nil {
 		return nil, err

@@ -63,6 +63,15 @@ func TestScannedKeysAreWhatOpenSSHFinds(t *testing.T) {
 	}
 }
 
+func TestAnOddKeyIsStoredWithAWarning(t *testing.T) {
+	for _, args := range []string{"key: PUBLICKEY", "key: AAAA, fingerprint: 'aa:bb'"} {
+		r := statetest.Check(t, statetest.Case{SLS: fmt.Sprintf("host: {ssh_known_hosts.present: [config: %s/known, enc: rsa, %s]}", t.TempDir(), args)})
+		if len(r[0].Warnings) != 1 {
+			t.Errorf("%s: warnings %q", args, r[0].Warnings)
+		}
+	}
+}
+
 func TestGivenKeysAndAbsent(t *testing.T) {
 	testhost.Run(t, func(t *testing.T) {
 		const others = "@revoked old ssh-rsa DDDD\n* ssh-rsa EEEE\n"
