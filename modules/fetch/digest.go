@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 
 	"brine/internal/digest"
 	"brine/internal/fileserver"
@@ -84,7 +85,7 @@ func SumFile(kind, path string) (Digest, error) {
 		sum, err := known.Of(path, info)
 		return Digest{kind, sum.String()}, err
 	}
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe must not hang the job
 	if err != nil {
 		return Digest{}, err
 	}

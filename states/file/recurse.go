@@ -46,7 +46,7 @@ func observeRecurse(c *states.Context, a recurseArgs) (*states.Change, error) {
 	}
 	a.warnOfUnusedVariables(c)
 	t := &treePlan{recurseArgs: a, Plan: fileplan.New(c), c: c, predicted: value.NewMap(0), made: map[string]bool{}, managed: map[string]bool{}}
-	a.rewriteArgs.addTo(c, &t.model)
+	a.addTo(c, &t.model)
 	if err := t.plan(); err != nil || t.Empty() {
 		return states.Unchanged("The directory %s is in the correct state", a.Name), err
 	}
