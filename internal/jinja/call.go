@@ -66,6 +66,9 @@ func (c *Call) Invoke(callee value.Value, args function.Args) (value.Value, erro
 	return try(func() value.Value { return c.r.invoke(callee, args) })
 }
 
+// Spend charges the render's budget for work that the engine cannot see.
+func (c *Call) Spend(steps int) error { return python.Catch(func() { c.r.Spend(steps) }) }
+
 // Builtin applies one of Jinja's own filters, even if the embedder has replaced it.
 func (c *Call) Builtin(filter string, v value.Value, args function.Args) (value.Value, error) {
 	return try(func() value.Value { return c.r.applyBuiltin(filter, false, v, args) })

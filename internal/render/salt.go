@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"brine/internal/function"
@@ -15,9 +16,19 @@ type saltObject struct{ renderer *Renderer }
 
 func (*saltObject) TypeName() string { return "salt" }
 
-func (s *saltObject) Names() []string { return s.renderer.Functions.Names() }
+// Names lists modules as well as functions, for spelling guesses.
+func (s *saltObject) Names() []string {
+	names := s.renderer.Functions.Names()
+	for _, name := range names {
+		module, _, _ := strings.Cut(name, ".")
+		names = append(names, module)
+	}
+	return slices.Compact(names)
+}
 
-func (s *saltObject) Items() ([]value.Value, error) { return value.Listed(value.Of(s.Names())), nil }
+func (s *saltObject) functions() value.Value { return value.Of(s.renderer.Functions.Names()) }
+
+func (s *saltObject) Items() ([]value.Value, error) { return value.Listed(s.functions()), nil }
 
 func (s *saltObject) Contains(item value.Value) (bool, error) {
 	name, ok := item.(value.String)
@@ -36,7 +47,7 @@ func (s *saltObject) Attr(name string) (value.Value, bool, error) {
 	case name == "get":
 		return &jinja.Function{Name: "salt.get", Run: s.get}, true, nil
 	case name == "keys":
-		keys := func(*jinja.Call, function.Args) (value.Value, error) { return value.Of(s.Names()), nil }
+		keys := func(*jinja.Call, function.Args) (value.Value, error) { return s.functions(), nil }
 		return &jinja.Function{Name: "salt.keys", Run: keys}, true, nil
 	case s.renderer.Functions.HasModule(name):
 		return &saltModule{s, name}, true, nil

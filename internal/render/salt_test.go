@@ -107,6 +107,7 @@ func TestMisspeltNamesGetAGuess(t *testing.T) {
 	for content, guess := range map[string]string{
 		"{{ salt['slsutil.marge']({}, {}) }}":              "slsutil.merge",
 		"{{ salt.slsutil.marge({}, {}) }}":                 "merge",
+		"{{ salt.slsutl.merge({}, {}) }}":                  "slsutil",
 		"{{ pilar.x }}":                                    "pillar",
 		"{{ 'a' | regex_replace('a', 'b', multline=1) }}":  "multiline",
 		"{% set name = 1 %}{{ nmae | regex_search('a') }}": "name",
@@ -163,15 +164,16 @@ func TestDNSCheckGivesAnAddress(t *testing.T) {
 func TestRunawayFiltersAreRefused(t *testing.T) {
 	h := newHost(t, moduletest.Setup{Tree: map[string]string{"self.sls": "{{ salt.slsutil.renderer('salt://self.sls') }}"}})
 	for content, want := range map[string]string{
-		"{{ range(30) | permutations }}":                                "more than",
-		"{{ range(60) | combinations(61) }}":                            "more than",
-		"{{ '::/0' | network_hosts }}":                                  "too many",
-		"{{ (10 ** 12) | random_str }}":                                 "length",
-		"{% set l = [] %}{% do l.append(l) %}{{ l | flatten }}":         "contains itself",
-		"{% set l = [] %}{% do l.append(l) %}{{ l | unique }}":          "contains itself",
-		"{% set l = [] %}{% do l.append(l) %}{{ {'a': l} | xml }}":      "contains itself",
-		"{% set l = [] %}{% do l.append(l) %}{{ show_full_context() }}": "contains itself",
-		"{{ salt.slsutil.renderer('salt://self.sls') }}":                "render itself",
+		"{{ range(30) | permutations }}":                                            "more than",
+		"{{ range(60) | combinations(61) }}":                                        "more than",
+		"{% for i in range(999) %}{% do range(60) | combinations(4) %}{% endfor %}": "steps",
+		"{{ '::/0' | network_hosts }}":                                              "too many",
+		"{{ (10 ** 12) | random_str }}":                                             "length",
+		"{% set l = [] %}{% do l.append(l) %}{{ l | flatten }}":                     "contains itself",
+		"{% set l = [] %}{% do l.append(l) %}{{ l | unique }}":                      "contains itself",
+		"{% set l = [] %}{% do l.append(l) %}{{ {'a': l} | xml }}":                  "contains itself",
+		"{% set l = [] %}{% do l.append(l) %}{{ show_full_context() }}":             "contains itself",
+		"{{ salt.slsutil.renderer('salt://self.sls') }}":                            "render itself",
 	} {
 		_, err := renderText(h, content)
 		expectError(t, err, want)

@@ -52,7 +52,7 @@ func (a rendererArgs) read(h *modules.Host) (source.Text, error) {
 		if a.Text == "" {
 			return source.Text{}, errors.New("Must pass either path or string")
 		}
-		return source.Text{File: ":string:", Content: a.Text}, nil
+		return source.Text{File: "<string>", Content: a.Text}, nil
 	}
 	h.MarkImpure()
 	file, err := fetch.Get(h, a.Path)

@@ -26,7 +26,7 @@ func combinationFilters() []jinja.Filter {
 // Limits of one result: its items in all, and the steps to find them.
 const (
 	maxCombined = 5_000_000
-	maxChoices  = 50_000_000
+	maxChoices  = 20_000_000
 )
 
 var errTooMany = fmt.Errorf("the result would hold more than %d items, or take too long to list", maxCombined)
@@ -73,7 +73,7 @@ func zip(c *jinja.Call, a sequencesArgs, pickLength func([]int) int, fill value.
 		}
 		rows[at] = row
 	}
-	return value.NewList(rows...), nil
+	return value.NewList(rows...), c.Spend(length)
 }
 
 type compressArgs struct {
@@ -105,7 +105,7 @@ func product(c *jinja.Call, a productArgs) (*value.List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return choose(pools, a.Repeat, func([]int, int) bool { return true })
+	return choose(c, pools, a.Repeat, func([]int, int) bool { return true })
 }
 
 type selectionArgs struct {
@@ -125,12 +125,12 @@ func selections(allows rule) func(*jinja.Call, selectionArgs) (*value.List, erro
 		if a.Size == nil {
 			a.Size = new(len(items))
 		}
-		return choose([][]value.Value{items}, *a.Size, allows)
+		return choose(c, [][]value.Value{items}, *a.Size, allows)
 	}
 }
 
 // choose lists each way to take one item from every pool, going through the pools repeat times.
-func choose(pools [][]value.Value, repeat int, allows rule) (*value.List, error) {
+func choose(c *jinja.Call, pools [][]value.Value, repeat int, allows rule) (*value.List, error) {
 	if repeat < 0 || repeat > value.MaxDepth {
 		return nil, fmt.Errorf("the number of items to choose must be from 0 to %d", value.MaxDepth)
 	}
@@ -138,7 +138,7 @@ func choose(pools [][]value.Value, repeat int, allows rule) (*value.List, error)
 	if !s.extend(make([]int, 0, len(s.pools))) {
 		return nil, errTooMany
 	}
-	return value.NewList(s.rows...), nil
+	return value.NewList(s.rows...), c.Spend(s.steps)
 }
 
 type search struct {

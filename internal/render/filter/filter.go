@@ -3,6 +3,7 @@
 package filter
 
 import (
+	"fmt"
 	"slices"
 
 	"brine/internal/function"
@@ -47,6 +48,9 @@ func raw[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filte
 			if _, undefined := c.PlainArgs(withSubject(v, args)); undefined != nil {
 				return nil, undefined
 			}
+			if v == nil {
+				err = fmt.Errorf("%s was applied to None: %w", name, err)
+			}
 			return nil, err
 		}
 		return value.Of(result), nil
@@ -81,6 +85,19 @@ func impure(f jinja.Filter) jinja.Filter {
 	return jinja.Filter{Name: f.Name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
 		hostOf(c).MarkImpure()
 		return f.Run(c, v, args)
+	}}
+}
+
+// costly marks a filter that makes much out of little, and charges the render for each item or byte.
+func costly(f jinja.Filter) jinja.Filter {
+	const stepsEach = 4
+	return jinja.Filter{Name: f.Name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+		result, err := f.Run(c, v, args)
+		if err != nil {
+			return nil, err
+		}
+		text, _ := result.(value.String)
+		return result, c.Spend(stepsEach * (len(value.Listed(result)) + len(text)))
 	}}
 }
 

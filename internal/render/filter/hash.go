@@ -33,7 +33,7 @@ func hashFilters() []jinja.Filter {
 		simple("uuid", nameUUID),
 		impure(plain("random_hash", randomHash)),
 		impure(plain("rand_str", randomHash)),
-		impure(fallible("random_str", randomText)),
+		impure(costly(fallible("random_str", randomText))),
 		impure(simple("gen_mac", randomMAC)),
 		impure(jinja.Filter{Name: "random", Run: randomItem}),
 		plain("random_sample", sample),

@@ -23,7 +23,7 @@ func networkFilters() []jinja.Filter {
 		plain("ipv4", func(_ *jinja.Call, a addressArgs) (value.Value, error) { return a.convert(4, text) }),
 		plain("ipv6", func(_ *jinja.Call, a addressArgs) (value.Value, error) { return a.convert(6, text) }),
 		plain("ip_host", ofNetworks(func(a address) (value.Value, error) { return value.String(a.withLength()), nil })),
-		plain("network_hosts", ofNetworks(networkHosts)),
+		costly(plain("network_hosts", ofNetworks(networkHosts))),
 		plain("network_size", ofNetworks(networkSize)),
 		plain("filter_by_networks", filterByNetworks),
 		simple("ipwrap", bracketed),
