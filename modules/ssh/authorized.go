@@ -3,7 +3,6 @@ package ssh
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -153,5 +152,9 @@ func RemoveAuthKeys(content string, unwanted func(key string) bool) (_ string, r
 
 // Among returns a test of whether a key is one of these.
 func Among(keys []AuthKey) func(key string) bool {
-	return func(key string) bool { return slices.ContainsFunc(keys, func(k AuthKey) bool { return k.Key == key }) }
+	set := make(map[string]bool, len(keys))
+	for _, k := range keys {
+		set[k.Key] = true
+	}
+	return func(key string) bool { return set[key] }
 }

@@ -36,7 +36,8 @@ func manage(c *states.Context, a manageArgs) (change *states.Change, err error) 
 	if err != nil {
 		return nil, err
 	}
-	unwanted := func(key string) bool { return !ssh.Among(keys)(key) }
+	wanted := ssh.Among(keys)
+	unwanted := func(key string) bool { return !wanted(key) }
 	_, removed := ssh.RemoveAuthKeys(file.Content, unwanted)
 	_, statuses := ssh.SetAuthKeys(file.Content, keys)
 
