@@ -67,4 +67,3 @@ func call(name string, args []expr) (expr, error) {
 		return f.run(r, given)
 	}, nil
 }
-
