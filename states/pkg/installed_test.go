@@ -121,7 +121,7 @@ func TestSatisfiedStatesReadTheDatabaseOnce(t *testing.T) {
 		r.Publish("demo 1-1")
 		r.Converges("demo: pkg.installed")
 		spy(t, map[bool][]string{true: {"apt-get", "apt-cache", "dpkg-query"}, false: {"rpm", "dnf"}}[r.Apt]...)
-		statetest.Apply(t, r.Case("{% for i in range(200) %}\n{{ i }}: {pkg.installed: [name: demo]}{% endfor %}"))
+		statetest.Apply(t, r.Case("{% for i in range(200) %}\nn{{ i }}: {pkg.installed: [name: demo]}{% endfor %}"))
 		r.Same(calls(t, "."), map[bool]string{true: "0", false: "2"}[r.Apt])
 
 		eraser := map[bool]string{true: "dpkg -r", false: "rpm -e"}[r.Apt]

@@ -39,7 +39,7 @@ func OnApt(t *testing.T, test func(t *testing.T, r Repo)) {
 	testhost.Run(t, func(t *testing.T) {
 		arch := testhost.Shell(t, `rm -rf /etc/apt/sources.list.d/* /etc/apt/preferences.d/* /etc/apt/apt.conf.d/* /var/lib/apt/lists/* /var/lib/apt/extended_states
 			: >/etc/apt/sources.list; mkdir -p `+Folder+`
-			echo 'deb [trusted=yes] file:`+Folder+` ./' >/etc/apt/sources.list.d/local.list
+			echo 'deb [trusted=yes] copy:`+Folder+` ./' >/etc/apt/sources.list.d/local.list
 			dpkg --print-architecture`)
 		test(t, Repo{t, true, value.MapOf("os_family", "Debian", "os", "Debian", "osarch", arch)})
 	})
