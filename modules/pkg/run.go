@@ -35,7 +35,8 @@ func runChange(h *modules.Host, env []string, input string, args ...string) (str
 		if !failed {
 			return out, err
 		}
-		if failure.Program = args[0]; !isLockedOut(out) || time.Now().After(deadline) {
+		if !isLockedOut(out) || time.Now().After(deadline) {
+			failure.Program, failure.Stdout = args[0], withoutPreamble(out)
 			return out, failure
 		}
 		if h.Progress != nil {
@@ -47,6 +48,14 @@ func runChange(h *modules.Host, env []string, input string, args ...string) (str
 			return out, context.Cause(h.Ctx)
 		}
 	}
+}
+
+// withoutPreamble drops the lines with which apt begins every command.
+func withoutPreamble(out string) string {
+	for _, line := range []string{"Reading package lists...\n", "Building dependency tree...\n", "Reading state information...\n"} {
+		out = strings.TrimPrefix(out, line)
+	}
+	return out
 }
 
 func isLockedOut(out string) bool {

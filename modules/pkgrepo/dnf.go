@@ -142,6 +142,7 @@ func setOptions(s *yumrepo.Section, a Args) error {
 	if err != nil {
 		return err
 	}
+	isNew := !hasAddress(s)
 	switch baseURL, mirrors := value.Truth(a.Options.At("baseurl")), value.Truth(a.Options.At("mirrorlist")); {
 	case baseURL && mirrors:
 		return errors.New("Only one of 'mirrorlist' and 'baseurl' can be specified")
@@ -151,7 +152,6 @@ func setOptions(s *yumrepo.Section, a Args) error {
 		s.Set("baseurl", "")
 	}
 	s.Set("name", cmp.Or(a.HumanName, s.Get("name")))
-	isNew := !hasAddress(s)
 	for _, name := range a.Options.Names() {
 		if strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
 			return fmt.Errorf("%q is not the name of a repository's option", name)

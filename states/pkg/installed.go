@@ -146,10 +146,17 @@ func (in *installation) allInstalled(more []string) string {
 	return strings.Join(append([]string{comment}, more...), ".\n")
 }
 
+// holdComments says what the hold argument asks of each target.
 func (in *installation) holdComments() (comments []string) {
 	for _, t := range in.all {
-		if in.args.Hold != nil {
-			comments = append(comments, pkg.HoldKept(t.Name, *in.args.Hold))
+		switch hold := in.args.Hold; {
+		case hold == nil:
+		case in.held(t) == *hold:
+			comments = append(comments, pkg.HoldKept(t.Name, *hold))
+		case *hold:
+			comments = append(comments, "Package "+t.Name+" is set to be held.")
+		default:
+			comments = append(comments, "Package "+t.Name+" is set not to be held.")
 		}
 	}
 	return comments
@@ -178,7 +185,7 @@ func (in *installation) change() *states.Change {
 	if in.args.Hold != nil {
 		change.Effects = append(change.Effects, holdEffects(in.rehold, *in.args.Hold)...)
 		if len(comments) == 0 {
-			change.Comment = in.allInstalled(holdPredictions(in.rehold, *in.args.Hold))
+			change.Comment = in.allInstalled(in.holdComments())
 		}
 	}
 	return change

@@ -57,7 +57,7 @@ func (h *host) findOutdated(targets []pkg.Target, a latestArgs) (outdated, curre
 		newer, err = h.Newer(pkg.NamesOf(targets))
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("An error was encountered while checking the newest available version of package(s): %w", err)
+		return nil, nil, states.Missing("An error was encountered while checking the newest available version of package(s): %w", err)
 	}
 	var unknown []string
 	for _, t := range targets {

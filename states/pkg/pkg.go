@@ -66,7 +66,10 @@ func (h *host) refreshUnless(refresh *bool) (did bool, err error) {
 	if refresh != nil && !*refresh {
 		return false, nil
 	}
-	return h.Refresh()
+	if did, err = h.Refresh(); err != nil {
+		err = states.Missing("%w", err) // a pending step may add or mend a repository
+	}
+	return did, err
 }
 
 // split returns the targets of which a condition holds, and the others.

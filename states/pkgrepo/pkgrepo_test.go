@@ -32,10 +32,11 @@ func TestManagedAndAbsent(t *testing.T) {
 		if r.Apt {
 			path, want, arguments = lists+"ours.list", "deb [trusted=yes] file:/srv/repo ./\n", "[name: 'deb [trusted=yes] file:/srv/repo ./', file: "+lists+"ours.list]}"
 		}
-		c := r.Case("ours: {pkgrepo.managed: " + arguments + "\nagain: {pkgrepo.managed: " + arguments + "\ndemo: pkg.installed")
+		c := r.Case("ours: {pkgrepo.managed: " + arguments + "\nagain: {pkgrepo.managed: " + arguments + "\ndemo: pkg.latest")
 		c.Verify = func(*testing.T) { r.Same(content(path), want) }
 		c.Drift = func(t *testing.T) { testhost.Shell(t, "sed -i 's/^deb/# deb/; s/enabled=1/enabled=no/' "+path) }
 		statetest.Check(t, c)
+		r.Same(r.Installed("demo"), "1-1")
 		r.Converges("ours: {pkgrepo.absent: " + arguments)
 		r.Same(content(path), "no file")
 	})

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ProtonMail/go-crypto/openpgp/armor"
@@ -102,6 +103,10 @@ func ParseIDs(texts []string) ([]string, error) {
 	ids := make([]string, len(texts))
 	for i, text := range texts {
 		ids[i] = strings.TrimPrefix(strings.ToUpper(strings.ReplaceAll(text, " ", "")), "0X")
+		// YAML reads an unquoted 0x1234ABCD as a number, whose digits are then of no id's length.
+		if number, err := strconv.ParseUint(text, 10, 64); err == nil && len(text) > 8 && len(text) != 16 {
+			ids[i] = fmt.Sprintf("%08X", number)
+		}
 		if len(ids[i]) < 8 || strings.Trim(ids[i], "0123456789ABCDEF") != "" {
 			return nil, fmt.Errorf("'%s' is not the id of a key: write at least 8 hexadecimal digits, in quotes", text)
 		}
