@@ -108,7 +108,7 @@ func (r apt) Configure(name string, a Args) (*Edit, error) {
 		return nil, err
 	}
 	edit := place(files, wanted, a)
-	edit.Unused, edit.after = a.Options.Names(), r.refresher(a)
+	edit.Unused, edit.after = append(a.Options.Names(), a.given("ppa copr")...), r.refresher(a)
 	return edit, r.planKeys(edit, wanted.Option("signed-by"), a.KeyArgs)
 }
 

@@ -101,7 +101,7 @@ func (r dnf) Configure(name string, a Args) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{Old: describeSection(file.section), Unused: a.aptOnly()}
+	edit := &Edit{Old: describeSection(file.section), Unused: a.given(lineArgs + " ppa")}
 	switch project := coprOf(name, a); {
 	case file.section != nil:
 	case project != "":

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"brine/internal/atomicfile"
@@ -41,6 +42,18 @@ type Args struct {
 
 // Lacks is the arguments of Salt's that are refused wherever Args are taken.
 var Lacks = []string{"ppa_auth"}
+
+// lineArgs names the arguments that only a line of apt's takes.
+const lineArgs = "file dist comps architectures signedby key_url key_text keyid"
+
+// given returns those of some arguments, with spaces between their names, that were given.
+func (a Args) given(names string) []string {
+	isGiven := map[string]bool{
+		"file": a.File != "", "dist": a.Dist != "", "comps": a.Comps != nil, "architectures": a.Architectures != nil, "signedby": a.SignedBy != "",
+		"key_url": a.URL != "", "key_text": a.Text != "", "keyid": a.IDs != nil, "ppa": a.PPA != "", "copr": a.Copr != "",
+	}
+	return slices.DeleteFunc(strings.Fields(names), func(name string) bool { return !isGiven[name] })
+}
 
 // wantsEnabled returns nil if the arguments do not say.
 func (a Args) wantsEnabled() (*bool, error) {

@@ -35,7 +35,7 @@ func (r apt) configurePPA(ppa string, enabled *bool, a Args) (*Edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	edit := &Edit{Unused: slices.Concat(a.Options.Names(), a.aptOnly()), after: r.refresher(a)}
+	edit := &Edit{Unused: slices.Concat(a.Options.Names(), a.given(lineArgs+" copr")), after: r.refresher(a)}
 	disable := !*cmp.Or(enabled, new(true))
 	old, found := closest(entriesOf(files, func(e aptsource.Entry) bool { return e.Type == "deb" && isOfPPA(e, ppa) }), aptsource.Entry{})
 	switch {
@@ -53,18 +53,4 @@ func (r apt) configurePPA(ppa string, enabled *bool, a Args) (*Edit, error) {
 		}
 	}
 	return edit, nil
-}
-
-// aptOnly returns those of the arguments for a line of apt's that were given.
-func (a Args) aptOnly() (names []string) {
-	for name, given := range map[string]bool{
-		"file": a.File != "", "dist": a.Dist != "", "comps": a.Comps != nil, "architectures": a.Architectures != nil,
-		"signedby": a.SignedBy != "", "key_url": a.URL != "", "key_text": a.Text != "", "keyid": a.IDs != nil,
-	} {
-		if given {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	return names
 }

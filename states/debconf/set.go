@@ -13,7 +13,7 @@ import (
 
 type setArgs struct {
 	Name string     `arg:"name,required" doc:"The package that asks."`
-	Data *value.Map `arg:"data,required,secret" doc:"For each question, a map of its type and its value."`
+	Data *value.Map `arg:"data,required" doc:"For each question, a map of its type and its value."`
 }
 
 var setState = states.Declare(function.Info{

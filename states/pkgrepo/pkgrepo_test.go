@@ -101,6 +101,9 @@ func TestRepoFiles(t *testing.T) {
 // The real program needs Launchpad, so a script stands in for it.
 func TestPPA(t *testing.T) {
 	pkgtest.OnApt(t, func(t *testing.T, r pkgtest.Repo) {
+		elsewhere := statetest.DryRun(t, r.Case("deb file:/a s main: {pkgrepo.managed: [ppa: team/tool, gpgcheck: 1]}"))[0]
+		r.Same(strings.Join(elsewhere.Warnings, ""), "these arguments do not apply to this repository: gpgcheck, ppa")
+
 		r.Grains.Set("os", value.String("Ubuntu"))
 		testhost.Shell(t, `printf '#!/bin/sh\necho "deb https://ppa.example.invalid/${3#ppa:}/ubuntu/ s main" >`+lists+`ppa.list\n' >/usr/bin/add-apt-repository
 			chmod +x /usr/bin/add-apt-repository`)
