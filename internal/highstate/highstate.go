@@ -26,7 +26,7 @@ func Functions(registry func() *states.Registry) []*modules.Func {
 type Options struct {
 	Saltenv    string      `arg:"saltenv" doc:"The environment of the SLS files."`
 	Pillarenv  string      `arg:"pillarenv" doc:"The environment of the pillar."`
-	Pillar     *value.Map  `arg:"pillar,secret" doc:"Data to merge over the pillar, for this call alone."`
+	Pillar     *value.Map  `arg:"pillar" doc:"Data to merge over the pillar, for this call alone."`
 	Queue      value.Value `arg:"queue" doc:"Changes nothing: a state run always waits for its turn."`
 	Concurrent bool        `arg:"concurrent" doc:"Changes nothing: a state run always waits for its turn."`
 }
