@@ -1,8 +1,9 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
-	"io"
+	"errors"
 	"os"
 	"strings"
 
@@ -10,17 +11,15 @@ import (
 	"golang.org/x/term"
 
 	"brine/internal/config"
-	"brine/internal/function"
 	"brine/internal/output"
 	"brine/internal/value"
 )
 
 // Output are the flags that say how results are printed.
 type Output struct {
-	name, file, stateOutput, stateVerbose string
-	indent                                int
-	append, noColor, forceColor           bool
-	command                               *cobra.Command
+	name, file                  string
+	append, noColor, forceColor bool
+	command                     *cobra.Command
 }
 
 // AddFlags declares the flags.
@@ -28,21 +27,22 @@ func (o *Output) AddFlags(command *cobra.Command) {
 	o.command = command
 	flags := command.Flags()
 	flags.StringVar(&o.name, "out", "", "the `format`: "+strings.Join(output.Names(), ", "))
-	flags.IntVar(&o.indent, "out-indent", 0, "indent json and yaml by this many `spaces`; -1 for one line")
+	flags.Int("out-indent", 0, "indent json and yaml by this many `spaces`; -1 for one line")
 	flags.StringVar(&o.file, "out-file", "", "write the results to a `file`")
 	flags.BoolVar(&o.append, "out-file-append", false, "add to that file")
 	flags.BoolVar(&o.noColor, "no-color", false, "print no colours")
 	flags.BoolVar(&o.forceColor, "force-color", false, "print colours also into a pipe")
-	flags.StringVar(&o.stateOutput, "state-output", "", "how much of each state to print: "+strings.Join(output.StateOutputs(), ", "))
-	flags.StringVar(&o.stateVerbose, "state-verbose", "", "False leaves out the states that changed nothing")
+	flags.String("state-output", "", "how much of each state to print: "+strings.Join(output.StateOutputs(), ", "))
+	flags.String("state-verbose", "", "False leaves out the states that changed nothing")
 }
 
 // Display prints results.
 type Display struct {
-	io.WriteCloser
+	*bufio.Writer
 	// Format is the outputter that the user chose, or "".
 	Format  string
 	options output.Options
+	file    *os.File
 }
 
 // IsTerminal says whether a person is likely to read a stream as it comes.
@@ -50,25 +50,18 @@ func IsTerminal(stream *os.File) bool { return term.IsTerminal(int(stream.Fd()))
 
 // Open checks the flags and opens the place for results, before any work is done.
 func (o *Output) Open(c *config.Config) (*Display, error) {
-	verbose := c.Bool("state_verbose")
-	if o.stateVerbose != "" && function.Convert(&verbose, value.String(o.stateVerbose)) != nil {
-		return nil, Usage("--state-verbose takes True or False")
+	settings := c.All()
+	for flag, setting := range map[string]string{"state-output": "state_output", "state-verbose": "state_verbose", "out-indent": "output_indent"} {
+		if given := o.command.Flags().Lookup(flag); given.Changed {
+			settings.Set(setting, value.String(given.Value.String()))
+		}
 	}
-	d := &Display{WriteCloser: keptOpen{os.Stdout}, Format: cmp.Or(o.name, c.Text("output")), options: output.Options{
-		Color:         o.forceColor || !o.noColor && o.file == "" && c.Bool("color") && os.Getenv("NO_COLOR") == "" && IsTerminal(os.Stdout),
-		StateOutput:   cmp.Or(o.stateOutput, c.Text("state_output")),
-		HideUnchanged: !verbose || c.Bool("state_output_diff"),
-		Tabular:       c.Bool("state_tabular"),
-		Percent:       c.Bool("state_output_pct"),
-		HideTimes:     !c.Bool("state_output_profile"),
-		Terse:         c.Texts("state_output_terse"),
-		Exclude:       c.Texts("state_output_exclude"),
-	}}
-	if o.command.Flags().Changed("out-indent") {
-		d.options.Indent = &o.indent
-	} else if indent, _ := c.Get("output_indent"); indent != nil {
-		d.options.Indent = new(c.Int("output_indent"))
+	options, err := output.OptionsOf(settings)
+	if err != nil {
+		return nil, usageError{err}
 	}
+	options.Color = o.forceColor || !o.noColor && o.file == "" && c.Bool("color") && os.Getenv("NO_COLOR") == "" && IsTerminal(os.Stdout)
+	d := &Display{Writer: bufio.NewWriter(os.Stdout), Format: cmp.Or(o.name, c.Text("output")), options: options}
 	if _, err := output.New(d.Format, d.options); err != nil {
 		return nil, usageError{err}
 	}
@@ -79,14 +72,20 @@ func (o *Output) Open(c *config.Config) (*Display, error) {
 	if o.append {
 		mode = os.O_APPEND
 	}
-	var err error
-	d.WriteCloser, err = os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|mode, 0o600) // results may hold secrets
-	return d, err
+	if d.file, err = os.OpenFile(o.file, os.O_WRONLY|os.O_CREATE|mode, 0o600); err != nil { // results may hold secrets
+		return nil, err
+	}
+	d.Reset(d.file)
+	return d, nil
 }
 
-type keptOpen struct{ io.Writer }
-
-func (keptOpen) Close() error { return nil }
+// Close writes what is left.
+func (d *Display) Close() error {
+	if d.file == nil {
+		return d.Flush()
+	}
+	return errors.Join(d.Flush(), d.file.Close())
+}
 
 // Print prints data in the chosen format, or else in the one that suits it.
 func (d *Display) Print(data value.Value, suits string, failed bool) error {

@@ -27,10 +27,9 @@ type Status int
 
 // The exit statuses.
 const (
-	Failed    Status = 1 // a function or state failed, or a targeted minion gave no result
-	NoMatch   Status = 2
-	WrongUse  Status = 64
-	Interrupt Status = 130
+	Failed   Status = 1 // a function or state failed, or a targeted minion gave no result
+	NoMatch  Status = 2
+	WrongUse Status = 64
 )
 
 func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }

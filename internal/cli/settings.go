@@ -21,7 +21,7 @@ type Settings struct {
 // AddFlags declares the flags.
 func (s *Settings) AddFlags(flags *pflag.FlagSet) {
 	flags.StringVarP(&s.Dir, "config-dir", "c", config.DefaultDir(), "the `folder` of the configuration files")
-	flags.StringVarP(&s.logLevel, "log-level", "l", "", "what to log here: trace, debug, info, warning, error, critical or quiet")
+	flags.StringVarP(&s.logLevel, "log-level", FreeShorthand(flags, "l"), "", "what to log here: trace, debug, info, warning, error, critical or quiet")
 	flags.StringVar(&s.logFile, "log-file", "", "the log `file`")
 	flags.StringVar(&s.logFileLevel, "log-file-level", "", "what to log to that file")
 }
@@ -54,4 +54,12 @@ func (s *Settings) Load(role config.Role, daemon bool) (*config.Config, *slog.Lo
 		}
 	}
 	return c, log, nil
+}
+
+// FreeShorthand returns a letter, or "" if the command uses it for a flag of its own, as salt-key does -l.
+func FreeShorthand(flags *pflag.FlagSet, letter string) string {
+	if flags.ShorthandLookup(letter) != nil {
+		return ""
+	}
+	return letter
 }

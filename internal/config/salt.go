@@ -51,7 +51,7 @@ process_count_max pub_hwm pub_ret publish_session queue_dirs random_reauth_delay
 rejected_retry remote_minions_port require_minion_sign_messages resolve_dns_fallback rest_timeout restart_on_error
 retry_dns retry_dns_count rotate_aes_key runner_returns salt_cp_chunk_size scheduler_before_connect search serial
 server_id_use_crc sign_pub_messages signing_key_pass sls_list snapper_states_config sock_dir sock_pool_size
-sqlite_queue_dir start_event_grains state_aggregate state_compress_ids state_events state_queue
+sqlite_queue_dir start_event_grains state_aggregate state_events state_queue
 thin_extra_mods top_file transport unique_jid update_restart_services update_url username verify_env worker_threads`
 
 // tuningFamilies are the beginnings of more such names.

@@ -144,6 +144,7 @@ var settings = []setting{
 	{"state_output_profile", "", truth, true},
 	{"state_output_terse", "", texts, nil},
 	{"state_output_exclude", "", texts, nil},
+	{"state_compress_ids", "", truth, false},
 	{"state_output_pct", "", truth, false},
 }
 

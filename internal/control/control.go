@@ -38,6 +38,7 @@ type Publication struct {
 	Subset    int
 	Batch     string // how many minions work at once, or what share, such as "10%"
 	BatchWait time.Duration
+	FailHard  bool          // a batch starts no more minions once one has failed
 	Queue     time.Duration // how long the job waits for a minion that is not connected
 	Timeout   time.Duration
 }

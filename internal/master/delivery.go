@@ -116,14 +116,17 @@ func (m *master) announce(d *delivery, result pubsub.Result) {
 // settle ends a delivery on the master's own word.
 func (m *master) settle(d *delivery, result pubsub.Result) {
 	m.announce(d, result)
-	m.finish(d, result.Status)
+	m.finish(d, result)
 }
 
-func (m *master) finish(d *delivery, status pubsub.Status) {
+func (m *master) finish(d *delivery, result pubsub.Result) {
 	j := d.job
-	d.status = status
+	d.status = result.Status
 	j.open--
 	delete(d.minion.deliveries, d)
+	if j.failHard && result.Code != 0 {
+		m.stopBatch(j)
+	}
 	if len(j.held) > 0 && !d.held {
 		time.AfterFunc(j.batchWait, func() {
 			m.mu.Lock()

@@ -36,6 +36,7 @@ type job struct {
 	held      []*delivery // a batch's minions that wait for their turn
 	window    int
 	batchWait time.Duration
+	failHard  bool
 }
 
 // watcher is told how a job goes. It must not block.
@@ -143,10 +144,17 @@ func (m *master) unwatch(w *watcher) {
 	defer m.mu.Unlock()
 	for j := range w.jobs {
 		j.watcher = nil
-		for _, d := range slices.Clone(j.held) {
-			if d.status.Open() {
-				m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
-			}
+		m.stopBatch(j)
+	}
+}
+
+// stopBatch ends the job for the minions that wait for their turn. The caller holds mu.
+func (m *master) stopBatch(j *job) {
+	held := j.held
+	j.held = nil
+	for _, d := range held {
+		if d.status.Open() {
+			m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
 		}
 	}
 }

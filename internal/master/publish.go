@@ -108,7 +108,7 @@ func (m *master) subset(matches []match, n int) []match {
 }
 
 func (m *master) newJob(caller control.Caller, request control.Publication, target *targeting.Target, count int) (*job, error) {
-	j := &job{pending: pending{Job: request.Job, Batched: request.Batch != ""}, started: time.Now(), timeout: request.Timeout, batchWait: request.BatchWait}
+	j := &job{pending: pending{Job: request.Job, Batched: request.Batch != ""}, started: time.Now(), timeout: request.Timeout, batchWait: request.BatchWait, failHard: request.FailHard}
 	j.JID, j.User, j.Check, j.Probe = m.nextJID(j.started), caller.Name, target.Resolved(), false
 	if _, listed := target.IDs(); listed {
 		// A list of thousands of ids is not sent to each of them.

@@ -61,7 +61,7 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	}
 	d.job.unstored++
 	d.job.tell(control.Event{Minion: mn.id, Result: result})
-	m.finish(d, result.Status)
+	m.finish(d, result)
 	m.mu.Unlock()
 
 	err = m.store.SetResults(m.forStoring(mn, d.job, result))

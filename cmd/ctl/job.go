@@ -1,0 +1,155 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"brine/internal/cli"
+	"brine/internal/config"
+	"brine/internal/control"
+	"brine/internal/ctl"
+	"brine/internal/minion"
+	"brine/internal/spell"
+	"brine/internal/value"
+	"brine/pubsub"
+)
+
+type jobFlags struct {
+	target                                     targetFlags
+	style                                      ctl.Style
+	async, preview, doc, failHard, showMissing bool
+	showSecrets, follow                        bool
+	subset                                     int
+	batch, separator                           string
+	batchWait                                  float64
+	queue                                      time.Duration
+	verbatim                                   []string
+}
+
+func jobCommand(name string) *cobra.Command {
+	var f jobFlags
+	command := &cobra.Command{
+		Use:   name + " TARGET FUNCTION [ARG]...",
+		Short: "Run a function on the minions that a target matches",
+		Example: fmt.Sprintf(`  %s '*' test.ping
+  %[1]s -G os:Debian cmd.run 'uptime' --group
+  %[1]s 'web*' state.apply test=True
+  %[1]s -b 10%% 'web*' state.apply nginx
+  %[1]s -d file.managed`, name),
+		Args: cobra.ArbitraryArgs,
+	}
+	command.ValidArgsFunction = completeJob(attach(command, f.run))
+	f.target.add(command)
+	flags := command.Flags()
+	flags.BoolVar(&f.async, "async", false, "print the job's id, and do not wait")
+	flags.DurationVar(&f.queue, "queue", 0, "keep the job this long, such as 1h, for minions that are not connected")
+	flags.IntVar(&f.subset, "subset", 0, "run on this `number` of the matching minions, picked at random")
+	flags.StringVarP(&f.batch, "batch-size", "b", "", "let only this `number` of minions, or a share such as 10%, work at once")
+	flags.Float64Var(&f.batchWait, "batch-wait", 0, "`seconds` between one minion's end and the next one's start")
+	flags.BoolVar(&f.failHard, "failhard", false, "start no more minions of a batch once one has failed")
+	flags.BoolVar(&f.preview, "preview-target", false, "list the matching minions, and run nothing")
+	flags.BoolVarP(&f.doc, "doc", "d", false, "print the help of a function, a state or a module")
+	flags.StringVar(&f.separator, "args-separator", ",", "what separates the arguments of several functions")
+	flags.StringSliceVar(&f.verbatim, "no-parse", nil, "keep the values of these `keywords` as text")
+	flags.BoolVar(&f.showSecrets, "show-secrets", false, "do not mask secrets in a state run")
+	flags.BoolVar(&f.follow, "follow", false, "show the output of commands as it comes")
+	flags.BoolVarP(&f.style.Static, "static", "s", false, "print one document, once all have answered")
+	flags.BoolVar(&f.style.Group, "group", false, "print equal answers once")
+	flags.BoolVarP(&f.style.Verbose, "verbose", "v", false, "print the job's id first")
+	flags.BoolVar(&f.style.ShowJID, "show-jid", false, "print the job's id first, on one line")
+	flags.BoolVar(&f.style.Summary, "summary", false, "count the answers at the end")
+	flags.BoolVar(&f.style.HideMissing, "hide-timeout", false, "leave out the minions that did not return")
+	flags.BoolVar(&f.showMissing, "show-timeout", false, "list them, whatever the setting show_timeout says")
+	return command
+}
+
+func (f *jobFlags) run(in invocation) error {
+	if f.doc {
+		return printDoc(in)
+	}
+	request, err := f.request(in)
+	if err != nil {
+		return err
+	}
+	client, err := ctl.Connect(in.config)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if f.async || f.preview {
+		return f.publish(in, client, request)
+	}
+	ctx, stop := cli.UntilSignal(in.ctx)
+	defer stop()
+	f.style.Summary = f.style.Summary || in.config.Bool("cli_summary") && in.display.Format == ""
+	f.style.ShowJID = f.style.ShowJID || in.config.Bool("show_jid")
+	f.style.HideMissing = f.style.HideMissing || !f.showMissing && !in.config.Bool("show_timeout")
+	return client.Show(ctx, request, in.display, f.style)
+}
+
+func (f *jobFlags) request(in invocation) (request control.Publication, err error) {
+	if f.preview && len(in.args) == 1 {
+		in.args = append(in.args, "test.ping")
+	}
+	switch {
+	case len(in.args) < 2:
+		return request, cli.Usage("name a target and a function, as in: '*' test.ping")
+	case f.batch != "" && f.queue > 0:
+		return request, cli.Usage("--queue and -b do not go together: a minion that comes back later would be outside the batch")
+	case f.batch == "" && (f.batchWait != 0 || f.failHard):
+		return request, cli.Usage("--batch-wait and --failhard need -b")
+	case f.subset < 0 || f.queue < 0 || f.batchWait < 0:
+		return request, cli.Usage("--subset, --queue and --batch-wait cannot be negative")
+	case f.async && f.follow:
+		return request, cli.Usage("--follow waits for output, which --async does not")
+	}
+	if request, err = f.target.request(in.config, in.args[0]); err != nil {
+		return request, err
+	}
+	request.Preview, request.Subset, request.Queue = f.preview, f.subset, f.queue
+	request.Batch, request.BatchWait, request.FailHard = f.batch, seconds(f.batchWait), f.failHard
+	job := &request.Job
+	job.Verbatim, job.ShowSecrets, job.Follow, job.Progress = f.verbatim, f.showSecrets, f.follow, !f.async && cli.IsTerminal(os.Stderr)
+	job.Calls, err = ctl.Calls(in.args[1:], f.separator)
+	return request, err
+}
+
+func (f *jobFlags) publish(in invocation, client *ctl.Client, request control.Publication) error {
+	receipt, err := client.Publish(in.ctx, request)
+	switch {
+	case err != nil:
+		return err
+	case f.preview && len(receipt.Minions) == 0:
+		return cmp.Or(in.display.Print(value.NewList(), "", false), error(cli.NoMatch))
+	case f.preview:
+		return in.display.Print(value.Of(receipt.Minions), "", false)
+	case receipt.JID == "":
+		return ctl.NoMatch(in.display)
+	}
+	_, err = fmt.Fprintln(in.display, "Executed command with job ID:", receipt.JID)
+	return err
+}
+
+// printDoc asks no minion, because they all have this program's functions.
+func printDoc(in invocation) error {
+	docs := value.NewMap(0)
+	c := config.New(config.Minion, value.MapOf("id", "local", "file_client", "local"))
+	for _, function := range []string{"sys.state_doc", "sys.doc"} {
+		job := pubsub.Job{Calls: []pubsub.Invocation{{Function: function, Words: in.args}}}
+		outcome, err := minion.Call(in.ctx, c, slog.New(slog.DiscardHandler), job)
+		if err = cmp.Or(err, outcome.Err); err != nil {
+			return err
+		}
+		found, _ := outcome.Value.(*value.Map)
+		docs.Update(found)
+	}
+	if docs.Len() == 0 {
+		return fmt.Errorf("there is no function or state %s%s", in.args[0], spell.Hint(in.args[0], minion.Functions().Names()))
+	}
+	return in.display.Print(docs, "", false)
+}

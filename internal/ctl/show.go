@@ -1,0 +1,226 @@
+package ctl
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"brine/internal/cli"
+	"brine/internal/control"
+	"brine/internal/output"
+	"brine/internal/pack"
+	"brine/internal/value"
+	"brine/pubsub"
+)
+
+// Style says how a job is shown.
+type Style struct {
+	Static      bool // one document at the end
+	Group       bool // at the end, with equal answers folded into one
+	Verbose     bool
+	ShowJID     bool
+	Summary     bool
+	HideMissing bool // leave out the minions that did not return
+}
+
+// screen is the observer that prints a job.
+type screen struct {
+	Style
+	request  control.Publication
+	display  *cli.Display
+	tally    *tally
+	progress *progress // nil unless a person is watching
+
+	kept                      map[string]pubsub.Result
+	streamed                  map[string]bool
+	returned, failed, missing []string
+}
+
+const rule = "-------------------------------------------"
+
+// Show publishes a job and prints its results. The error is a cli.Status if only minions failed.
+func (c *Client) Show(ctx context.Context, request control.Publication, display *cli.Display, style Style) error {
+	s := &screen{Style: style, request: request, display: display, kept: map[string]pubsub.Result{}, streamed: map[string]bool{}}
+	if request.Job.Progress {
+		s.progress = newProgress(os.Stderr)
+	}
+	err := c.follow(ctx, request, s)
+	s.progress.clear()
+	if errors.Is(err, ErrNoMatch) {
+		return NoMatch(display)
+	}
+	if err = errors.Join(err, s.printKept(), s.printSummary(), display.Flush()); err != nil {
+		return err
+	}
+	if len(s.failed)+len(s.missing) > 0 {
+		fmt.Fprintln(os.Stderr, "ERROR: Minions returned with non-zero exit code")
+		return cli.Failed
+	}
+	return nil
+}
+
+// NoMatch reports a target without minions as Salt does.
+func NoMatch(display *cli.Display) error {
+	fmt.Println(ErrNoMatch)
+	return cmp.Or(display.Flush(), error(cli.NoMatch))
+}
+
+func (s *screen) started(t *tally) {
+	if s.tally = t; s.Verbose {
+		fmt.Printf("Executing job with jid %s\n%s\n\n", t.jid, rule)
+	} else if s.ShowJID {
+		fmt.Printf("jid: %s\n", t.jid)
+	}
+}
+
+// forPeople says whether lines of other kinds may stand between the results.
+func (s *screen) forPeople() bool {
+	return !s.Static && slices.Contains([]string{"", "nested", "highstate", "txt"}, s.display.Format)
+}
+
+func (s *screen) happened(event control.Event) {
+	switch {
+	case event.Note != "":
+		s.progress.clear()
+		fmt.Fprintln(os.Stderr, output.Escape(event.Note))
+	case len(event.Report.Output) > 0:
+		s.stream(event.Minion, string(event.Report.Output))
+	case event.Report.Step != "":
+		s.progress.setStep(event.Minion, event.Report.Step)
+	case event.Result.Status == pubsub.Sent && s.request.Batch != "" && s.forPeople():
+		s.progress.clear()
+		fmt.Fprintf(s.display, "\nExecuting run on %s\n\n", value.Repr(value.Of([]string{event.Minion})))
+	}
+}
+
+func (s *screen) stream(minion, text string) {
+	s.progress.clear()
+	var to io.Writer = os.Stderr
+	if s.forPeople() {
+		to, s.streamed[minion] = s.display, true
+	}
+	for line := range strings.Lines(text) {
+		fmt.Fprintf(to, "%s: %s\n", minion, output.Escape(strings.TrimRight(line, "\r\n")))
+	}
+}
+
+func (s *screen) ended(minion string, result pubsub.Result) error {
+	switch {
+	case result.Status != pubsub.Returned:
+		if s.missing = append(s.missing, minion); s.HideMissing {
+			return nil
+		}
+	case result.Code != 0:
+		s.returned, s.failed = append(s.returned, minion), append(s.failed, minion)
+	default:
+		s.returned = append(s.returned, minion)
+	}
+	if s.Static || s.Group {
+		s.kept[minion] = result
+		return nil
+	}
+	answer := control.Answer(result)
+	if _, isText := answer.(value.String); isText && s.streamed[minion] && result.Code == 0 {
+		return nil // it has been shown line by line
+	}
+	return s.print(value.MapOf(minion, answer), result)
+}
+
+func (s *screen) print(data *value.Map, like pubsub.Result) error {
+	s.progress.clear()
+	if like.Status != pubsub.Returned {
+		like.Outputter = "no_return"
+	} else if like.Outputter != "highstate" && like.Outputter != "txt" && like.Outputter != "yaml" {
+		like.Outputter = "" // a minion must not hide its answer, as with "quiet"
+	}
+	return s.display.Print(data, like.Outputter, like.Code != 0)
+}
+
+func (s *screen) idle() error {
+	err := s.display.Flush()
+	if s.tally != nil {
+		s.progress.draw(s.tally, len(s.returned), len(s.failed), len(s.missing))
+	}
+	return err
+}
+
+func (s *screen) printKept() error {
+	if s.tally == nil || !s.Static && !s.Group {
+		return nil
+	}
+	all, like := value.NewMap(len(s.kept)), pubsub.Result{Status: pubsub.Returned}
+	for _, minions := range s.groups() {
+		result := s.kept[minions[0]]
+		answer := value.MapOf(strings.Join(minions, ", "), control.Answer(result))
+		if !s.Static {
+			if err := s.print(answer, result); err != nil {
+				return err
+			}
+			continue
+		}
+		all.Update(answer)
+		like.Outputter = cmp.Or(like.Outputter, result.Outputter)
+	}
+	if !s.Static {
+		return nil
+	}
+	return s.print(all, like)
+}
+
+// groups returns the minions with equal answers together, or else each alone. The commonest answer comes first.
+func (s *screen) groups() (groups [][]string) {
+	index := map[string]int{}
+	for _, minion := range slices.Sorted(maps.Keys(s.kept)) {
+		key := minion
+		if s.Group {
+			key = likeness(s.kept[minion])
+		}
+		if _, known := index[key]; !known {
+			index[key], groups = len(groups), append(groups, nil)
+		}
+		groups[index[key]] = append(groups[index[key]], minion)
+	}
+	slices.SortStableFunc(groups, func(a, b []string) int { return len(b) - len(a) })
+	return groups
+}
+
+// likeness is the same for results that differ only in the times and process ids of a state run.
+func likeness(result pubsub.Result) string {
+	if result.Outputter == "highstate" {
+		answer := control.Answer(result)
+		states, _ := answer.(*value.Map)
+		for _, state := range states.All() {
+			fields, _ := state.(*value.Map)
+			changes, _ := fields.At("changes").(*value.Map)
+			fields.Delete("start_time")
+			fields.Delete("duration")
+			changes.Delete("pid")
+		}
+		result.Value = pack.Of(answer)
+	}
+	return fmt.Sprint(result.Status, result.Code, string(result.Value))
+}
+
+func (s *screen) printSummary() error {
+	if !s.Summary || s.tally == nil {
+		return nil
+	}
+	err := s.display.Flush()
+	fmt.Printf("\n\n%s\nSummary\n%[1]s\n", rule)
+	fmt.Printf("# of minions targeted: %d\n# of minions returned: %d\n", len(s.tally.statuses), len(s.returned))
+	fmt.Printf("# of minions that did not return: %d\n# of minions with errors: %d\n", len(s.missing), len(s.failed))
+	if s.Verbose && len(s.missing) > 0 {
+		fmt.Println("Minions which did not return:", strings.Join(s.missing, " "))
+	}
+	if s.Verbose && len(s.failed) > 0 {
+		fmt.Println("Minions with failures:", strings.Join(s.failed, " "))
+	}
+	fmt.Println(rule)
+	return err
+}

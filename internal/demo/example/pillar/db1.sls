@@ -1,0 +1,1 @@
+password: saltbush-for-db1

@@ -1,0 +1,1 @@
+password: samphire-for-web1

@@ -1,0 +1,1 @@
+password: glasswort-for-web2
