@@ -9,6 +9,7 @@ import (
 	"brine/internal/ctl"
 	"brine/internal/master"
 	"brine/internal/value"
+	"brine/modules/sys"
 	"brine/pubsub"
 )
 
@@ -62,7 +63,7 @@ func printRunnerDocs(in invocation) error {
 	docs := value.NewMap(0)
 	for _, name := range master.Runners().Names() {
 		if signature, err := master.Runners().Signature(name); err == nil && strings.HasPrefix(name, strings.Join(in.args, "")) {
-			docs.Set(name, value.String(signature.Help()))
+			docs.Set(name, value.String(sys.RunnerManual(signature)))
 		}
 	}
 	return in.display.Print(docs, "", false)

@@ -88,3 +88,8 @@ func defaultOf(p function.Param) value.Value {
 	}
 	return value.String(text)
 }
+
+// RunnerManual returns the help of a function that runs on the master.
+func RunnerManual(s *function.Signature) string {
+	return manual(s, strings.TrimSpace("salt-run "+s.Name+" "+s.Example))
+}
