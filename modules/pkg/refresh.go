@@ -51,7 +51,8 @@ func (m *Manager) listsAreYoung() bool {
 	if m.Family != Apt || err != nil || time.Since(lists.ModTime()) >= time.Duration(m.options.CacheValidTime)*time.Second {
 		return false
 	}
-	return !slices.ContainsFunc(m.backend.sourceFiles(), func(path string) bool {
+	// Emptying the folder makes it young too.
+	return len(filesMatching(aptLists+"/*_Packages*")) > 0 && !slices.ContainsFunc(m.backend.sourceFiles(), func(path string) bool {
 		source, err := os.Stat(path)
 		return err == nil && source.ModTime().After(lists.ModTime())
 	})
