@@ -139,17 +139,21 @@ func (f *jobFlags) publish(in invocation, client *ctl.Client, request control.Pu
 func printDoc(in invocation) error {
 	docs := value.NewMap(0)
 	c := config.New(config.Minion, value.MapOf("id", "local", "file_client", "local"))
-	for _, function := range []string{"sys.state_doc", "sys.doc"} {
+	for i, function := range []string{"sys.doc", "sys.state_doc"} {
+		suffix := []string{"", " (state)"}[i]
 		job := pubsub.Job{Calls: []pubsub.Invocation{{Function: function, Words: in.args}}}
 		outcome, err := minion.Call(in.ctx, c, slog.New(slog.DiscardHandler), job)
 		if err = cmp.Or(err, outcome.Err); err != nil {
 			return err
 		}
 		found, _ := outcome.Value.(*value.Map)
-		docs.Update(found)
+		for name, text := range found.All() {
+			docs.Set(value.Str(name)+suffix, text)
+		}
 	}
 	if docs.Len() == 0 {
 		return fmt.Errorf("there is no function or state %s%s", in.args[0], spell.Hint(in.args[0], minion.Functions().Names()))
 	}
-	return in.display.Print(docs, "", false)
+	ctl.PrintDocs(in.display, docs)
+	return nil
 }

@@ -66,5 +66,6 @@ func printRunnerDocs(in invocation) error {
 			docs.Set(name, value.String(sys.RunnerManual(signature)))
 		}
 	}
-	return in.display.Print(docs, "", false)
+	ctl.PrintDocs(in.display, docs)
+	return nil
 }

@@ -12,7 +12,9 @@ import (
 
 	"brine/internal/config"
 	"brine/internal/output"
+	"brine/internal/source"
 	"brine/internal/value"
+	"brine/internal/yaml"
 )
 
 // Output are the flags that say how results are printed.
@@ -53,7 +55,11 @@ func (o *Output) Open(c *config.Config) (*Display, error) {
 	settings := c.All()
 	for flag, setting := range map[string]string{"state-output": "state_output", "state-verbose": "state_verbose", "out-indent": "output_indent"} {
 		if given := o.command.Flags().Lookup(flag); given.Changed {
-			settings.Set(setting, value.String(given.Value.String()))
+			typed, err := yaml.Load(source.Text{Content: given.Value.String()})
+			if _, isBool := typed.(value.Bool); err != nil || flag == "state-verbose" && !isBool {
+				return nil, Usage("--%s cannot be %q", flag, given.Value)
+			}
+			settings.Set(setting, typed)
 		}
 	}
 	options, err := output.OptionsOf(settings)

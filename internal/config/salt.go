@@ -12,8 +12,8 @@ import (
 const features = `
 append_minionid_config_dirs autosign_grains_dir beacons client_acl client_acl_blacklist decrypt_pillar engines
 event_return ext_job_cache ext_pillar external_auth file_recv fips_mode gitfs_remotes grains_dirs hgfs_remotes
-id_function key_pass master_tops minion_id_remove_domain mine_functions module_dirs no_proxy open_mode order_masters
-outputter_dirs peer peer_run pillar_opts proxy_host reactor render_dirs rest_cherrypy rest_tornado return returner_dirs
+id_function key_pass master_tops minion_id_remove_domain mine_functions module_dirs open_mode order_masters
+outputter_dirs peer peer_run pillar_opts reactor render_dirs rest_cherrypy rest_tornado return returner_dirs
 runner_dirs schedule snapper_states source_address source_interface_name source_publish_port source_ret_port
 ssl startup_states states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs
 verify_master_pubkey_sign always_verify_signature discovery cmd_blacklist_glob cmd_whitelist_glob
@@ -34,7 +34,7 @@ func lacks(name string) (harmless func(value.Value) bool, lacking bool) {
 const tuning = `
 acceptance_wait_time_max allow_minion_key_revoke archive_jobs autoload_dynamic_modules
 autosign_timeout beacons_before_connect bootstrap_delay cache cache_jobs cache_sreqs clean_dynamic_modules
-client_acl_verify cluster_mode cmd_safe con_cache cython_enable detect_remote_minions disable_returners
+client_acl_verify cluster_mode con_cache cython_enable detect_remote_minions disable_returners
 drop_messages_signature_fail dummy_pub enable_gpu_grains enable_legacy_startup_events enable_lspci enable_ssh_minions
 enable_zip_modules enforce_mine_cache environment ext_pillar_first extension_modules extmod_blacklist extmod_whitelist
 features file_buffer_size file_recv_max_size fileserver_interval fileserver_limit_traversal fileserver_list_cache_time

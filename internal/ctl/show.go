@@ -38,7 +38,7 @@ type screen struct {
 	progress *progress // nil unless a person is watching
 
 	kept                      map[string]pubsub.Result
-	streamed                  map[string]bool
+	streamed, documented      map[string]bool
 	returned, failed, missing []string
 }
 
@@ -46,7 +46,7 @@ const rule = "-------------------------------------------"
 
 // Show publishes a job and prints its results. The error is a cli.Status if only minions failed.
 func (c *Client) Show(ctx context.Context, request control.Publication, display *cli.Display, style Style) error {
-	s := &screen{Style: style, request: request, display: display, kept: map[string]pubsub.Result{}, streamed: map[string]bool{}}
+	s := &screen{Style: style, request: request, display: display, kept: map[string]pubsub.Result{}, streamed: map[string]bool{}, documented: map[string]bool{}}
 	if request.Job.Progress {
 		s.progress = newProgress(os.Stderr)
 	}
@@ -129,7 +129,29 @@ func (s *screen) ended(minion string, result pubsub.Result) error {
 	if _, isText := answer.(value.String); isText && s.streamed[minion] && result.Code == 0 {
 		return nil // it has been shown line by line
 	}
+	if docs, isMap := answer.(*value.Map); isMap && s.display.Format == "" && s.request.Job.Calls[0].Function == "sys.doc" {
+		s.printDocs(docs)
+		return nil
+	}
 	return s.print(value.MapOf(minion, answer), result)
+}
+
+// printDocs prints each text once, whichever minion it is from.
+func (s *screen) printDocs(docs *value.Map) {
+	for _, name := range docs.Names() {
+		if s.documented[name] {
+			docs.Delete(name)
+		}
+		s.documented[name] = true
+	}
+	PrintDocs(s.display, docs)
+}
+
+// PrintDocs prints help texts below their names.
+func PrintDocs(w io.Writer, docs *value.Map) {
+	for name, text := range docs.All() {
+		fmt.Fprint(w, output.Escape(fmt.Sprintf("%s:\n\n    %s\n\n", value.Str(name), strings.ReplaceAll(value.Str(text), "\n", "\n    "))))
+	}
 }
 
 func (s *screen) print(data *value.Map, like pubsub.Result) error {
