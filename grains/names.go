@@ -140,3 +140,9 @@ func meansLocalhost(name string) bool {
 		return strings.HasPrefix(name, prefix)
 	})
 }
+
+// FQDN returns the host's fully qualified name as it is now. It may wait for DNS.
+func FQDN() (string, error) {
+	hostname, err := os.Hostname()
+	return newNamer("/", hostname).fqdn(), err
+}

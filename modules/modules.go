@@ -43,3 +43,8 @@ func ExitUnlessZero(status int) error {
 	}
 	return Exit(status)
 }
+
+// Reader declares a function without parameters that only looks at the host.
+func Reader[R any](name, doc string, read func() (R, error)) *Func {
+	return Declare(function.Info{Name: name, Doc: doc, Effect: function.Reads}, func(*Host, NoArgs) (R, error) { return read() })
+}

@@ -93,6 +93,9 @@ var settings = []setting{
 	{"proxy_port", "", integer, 0},
 	{"proxy_username", "", text, ""},
 	{"proxy_password", "", text, ""},
+	{"ca_bundle", "", text, ""},
+	{"http_connect_timeout", "", number, 20.0},
+	{"http_request_timeout", "", number, 3600.0},
 	{"no_proxy", "", texts, []string{}},
 	{"providers", Minion, mapping, empty},
 

@@ -4,17 +4,17 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"math/big"
 	"net/netip"
 	"slices"
 	"strings"
 
+	"brine/internal/ipaddr"
 	"brine/internal/jinja"
 	"brine/internal/value"
 )
 
 func networkFilters() []jinja.Filter {
-	text := func(a address) (value.Value, error) { return value.String(a.String()), nil }
+	text := func(a ipaddr.Address) (value.Value, error) { return value.String(a.String()), nil }
 	return []jinja.Filter{
 		plain("is_ip", isAddress(0)),
 		plain("is_ipv4", isAddress(4)),
@@ -22,7 +22,7 @@ func networkFilters() []jinja.Filter {
 		plain("ipaddr", func(_ *jinja.Call, a addressArgs) (value.Value, error) { return a.convert(0, text) }),
 		plain("ipv4", func(_ *jinja.Call, a addressArgs) (value.Value, error) { return a.convert(4, text) }),
 		plain("ipv6", func(_ *jinja.Call, a addressArgs) (value.Value, error) { return a.convert(6, text) }),
-		plain("ip_host", ofNetworks(func(a address) (value.Value, error) { return value.String(a.withLength()), nil })),
+		plain("ip_host", ofNetworks(func(a ipaddr.Address) (value.Value, error) { return value.String(a.WithLength()), nil })),
 		costly(plain("network_hosts", ofNetworks(networkHosts))),
 		plain("network_size", ofNetworks(networkSize)),
 		plain("filter_by_networks", filterByNetworks),
@@ -37,12 +37,12 @@ type addressArgs struct {
 }
 
 // among returns the addresses among items that have a version (0 for any) and fit the options, IPv4 first.
-func (a addressArgs) among(items []value.Value, version int) (found []address, err error) {
+func (a addressArgs) among(items []value.Value, version int) (found []ipaddr.Address, err error) {
 	for _, item := range items {
-		addr, fits := parseAddress(item)
-		fits = fits && (version == 0 || addr.version() == version)
+		addr, fits := ipaddr.Parse(item)
+		fits = fits && (version == 0 || addr.Version() == version)
 		for kind := range strings.SplitSeq(a.Options, ",") {
-			is, err := addr.is(strings.TrimSpace(kind))
+			is, err := addr.Is(strings.TrimSpace(kind))
 			if err != nil {
 				return nil, err
 			}
@@ -52,7 +52,7 @@ func (a addressArgs) among(items []value.Value, version int) (found []address, e
 			found = append(found, addr)
 		}
 	}
-	slices.SortStableFunc(found, func(a, b address) int { return a.version() - b.version() })
+	slices.SortStableFunc(found, func(a, b ipaddr.Address) int { return a.Version() - b.Version() })
 	return found, nil
 }
 
@@ -64,7 +64,7 @@ func isAddress(version int) func(*jinja.Call, addressArgs) (bool, error) {
 }
 
 // convert gives a list for a list, and for a text one result or None.
-func (a addressArgs) convert(version int, each func(address) (value.Value, error)) (value.Value, error) {
+func (a addressArgs) convert(version int, each func(ipaddr.Address) (value.Value, error)) (value.Value, error) {
 	items, isList := value.Items(a.Value)
 	if text, ok := a.Value.(value.String); ok {
 		items = []value.Value{text}
@@ -91,7 +91,7 @@ type networkArgs struct {
 }
 
 // ofNetworks makes a filter that gives None where there is no address, even for a list.
-func ofNetworks(each func(address) (value.Value, error)) func(*jinja.Call, networkArgs) (value.Value, error) {
+func ofNetworks(each func(ipaddr.Address) (value.Value, error)) func(*jinja.Call, networkArgs) (value.Value, error) {
 	return func(_ *jinja.Call, a networkArgs) (value.Value, error) {
 		result, err := a.convert(a.Version, each)
 		if !value.Truth(result) {
@@ -101,20 +101,18 @@ func ofNetworks(each func(address) (value.Value, error)) func(*jinja.Call, netwo
 	}
 }
 
-func networkSize(a address) (value.Value, error) {
-	return value.FromBig(new(big.Int).Lsh(big.NewInt(1), uint(a.BitLen()-a.length))), nil
-}
+func networkSize(a ipaddr.Address) (value.Value, error) { return a.Size(), nil }
 
 const maxHostBits = 20
 
-func networkHosts(a address) (value.Value, error) {
-	hostBits := a.BitLen() - a.length
+func networkHosts(a ipaddr.Address) (value.Value, error) {
+	hostBits := a.BitLen() - a.Length
 	if hostBits > maxHostBits {
 		return nil, fmt.Errorf("%s has more than %d hosts, too many to list", a, 1<<maxHostBits)
 	}
 	hosts := make([]value.Value, 1<<hostBits)
-	for i, host := 0, a.network().Addr(); i < len(hosts); i, host = i+1, host.Next() {
-		hosts[i] = value.String(hostText(host))
+	for i, host := 0, a.Network().Addr(); i < len(hosts); i, host = i+1, host.Next() {
+		hosts[i] = value.String(ipaddr.Text(host))
 	}
 	// A point-to-point link has no network address, and IPv6 has no broadcast address.
 	if hostBits > 1 {
@@ -137,11 +135,11 @@ func filterByNetworks(_ *jinja.Call, a byNetworksArgs) (value.Value, error) {
 	}
 	var networks []netip.Prefix
 	for _, item := range value.Listed(a.Networks) {
-		network, ok := parseAddress(item)
+		network, ok := ipaddr.Parse(item)
 		if !ok {
 			return nil, fmt.Errorf("%s is not an IP network", value.Repr(item))
 		}
-		networks = append(networks, network.network())
+		networks = append(networks, network.Network())
 	}
 	lists, isMap := a.Values.(*value.Map)
 	if !isMap {
@@ -162,7 +160,7 @@ func filterByNetworks(_ *jinja.Call, a byNetworksArgs) (value.Value, error) {
 func inNetworks(addresses value.Value, networks []netip.Prefix) (value.Value, error) {
 	kept := value.NewList()
 	for _, item := range value.Listed(addresses) {
-		addr, ok := parseAddress(item)
+		addr, ok := ipaddr.Parse(item)
 		if !ok {
 			return nil, fmt.Errorf("%s is not an IP address", value.Repr(item))
 		}
@@ -178,7 +176,7 @@ func inNetworks(addresses value.Value, networks []netip.Prefix) (value.Value, er
 func bracketed(v value.Value) value.Value {
 	var walk value.Walk
 	return replaceLeaves(&walk, v, func(leaf value.Value) value.Value {
-		if addr, ok := parseAddress(leaf); ok && addr.Is6() && !addr.hasLength {
+		if addr, ok := ipaddr.Parse(leaf); ok && addr.Is6() && !addr.HasLength {
 			return value.String("[" + addr.String() + "]")
 		}
 		return leaf

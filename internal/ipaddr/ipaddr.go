@@ -1,10 +1,13 @@
-package filter
+// Package ipaddr reads, classifies and prints IP addresses as Python does. It may import value.
+package ipaddr
 
 import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/big"
 	"math/bits"
+	"net"
 	"net/netip"
 	"strconv"
 	"strings"
@@ -12,15 +15,15 @@ import (
 	"brine/internal/value"
 )
 
-// An address is an IP address, with the length of its network's prefix if one was written.
-type address struct {
+// An Address is an IP address, with the length of its network's prefix if one was written.
+type Address struct {
 	netip.Addr
-	length    int
-	hasLength bool
+	Length    int
+	HasLength bool
 }
 
-// parseAddress takes what Python's ip_address or ip_interface does.
-func parseAddress(v value.Value) (address, bool) {
+// Parse takes what Python's ip_address or ip_interface does.
+func Parse(v value.Value) (Address, bool) {
 	if n, ok := v.(value.Int); ok && n >= 0 && n <= math.MaxUint32 {
 		v = value.String(netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint32(nil, uint32(n)))).String())
 	}
@@ -28,11 +31,14 @@ func parseAddress(v value.Value) (address, bool) {
 	host, suffix, hasLength := strings.Cut(string(text), "/")
 	addr, err := netip.ParseAddr(host)
 	if err != nil || !hasLength {
-		return address{Addr: addr, length: addr.BitLen()}, err == nil
+		return Address{Addr: addr, Length: addr.BitLen()}, err == nil
 	}
 	length, ok := prefixLength(suffix, addr)
-	return address{addr, length, true}, ok
+	return Address{addr, length, true}, ok
 }
+
+// Of returns an address with the length of its prefix.
+func Of(prefix netip.Prefix) Address { return Address{prefix.Addr(), prefix.Bits(), true} }
 
 // prefixLength reads a number or, for IPv4, a netmask or a host mask.
 func prefixLength(text string, of netip.Addr) (int, bool) {
@@ -52,26 +58,50 @@ func prefixLength(text string, of netip.Addr) (int, bool) {
 	return 0, false
 }
 
-func (a address) version() int {
+// Version is 4 or 6.
+func (a Address) Version() int {
 	if a.Is4() {
 		return 4
 	}
 	return 6
 }
 
-func (a address) network() netip.Prefix { return netip.PrefixFrom(a.Addr, a.length).Masked() }
+// Network returns the network that the address lies in.
+func (a Address) Network() netip.Prefix { return netip.PrefixFrom(a.Addr, a.Length).Masked() }
 
-func (a address) withLength() string { return hostText(a.Addr) + "/" + strconv.Itoa(a.length) }
-
-func (a address) String() string {
-	if a.hasLength {
-		return a.withLength()
-	}
-	return hostText(a.Addr)
+// Size returns how many addresses the network has.
+func (a Address) Size() value.Value {
+	return value.FromBig(new(big.Int).Lsh(big.NewInt(1), uint(a.BitLen()-a.Length)))
 }
 
-// hostText writes an IPv4-mapped address in hexadecimal, as Python does.
-func hostText(addr netip.Addr) string {
+// Netmask returns the network's mask.
+func (a Address) Netmask() netip.Addr {
+	mask, _ := netip.AddrFromSlice(net.CIDRMask(a.Length, a.BitLen()))
+	return mask
+}
+
+// Broadcast returns the network's last address.
+func (a Address) Broadcast() netip.Addr {
+	bytes := a.AsSlice()
+	for i, mask := range a.Netmask().AsSlice() {
+		bytes[i] |= ^mask
+	}
+	last, _ := netip.AddrFromSlice(bytes)
+	return last
+}
+
+// WithLength writes the address with its prefix length, even if it came without.
+func (a Address) WithLength() string { return Text(a.Addr) + "/" + strconv.Itoa(a.Length) }
+
+func (a Address) String() string {
+	if a.HasLength {
+		return a.WithLength()
+	}
+	return Text(a.Addr)
+}
+
+// Text writes an IPv4-mapped address in hexadecimal, as Python does.
+func Text(addr netip.Addr) string {
 	if b := addr.AsSlice(); addr.Is4In6() {
 		return fmt.Sprintf("::ffff:%x:%x", binary.BigEndian.Uint16(b[12:]), binary.BigEndian.Uint16(b[14:]))
 	}
@@ -86,7 +116,7 @@ const (
 	reservedRanges = "240.0.0.0/4 ::/3 4000::/2 8000::/2 c000::/3 e000::/4 f000::/5 f800::/6 fe00::/9"
 )
 
-func (a address) within(ranges string) bool {
+func (a Address) within(ranges string) bool {
 	for text := range strings.FieldsSeq(ranges) {
 		if netip.MustParsePrefix(text).Contains(a.WithZone("")) {
 			return true
@@ -95,19 +125,25 @@ func (a address) within(ranges string) bool {
 	return false
 }
 
-// is says whether the address is of a kind that the options of the IP filters name.
-func (a address) is(kind string) (bool, error) {
+// Private says whether the address is not one of the public internet.
+func (a Address) Private() bool { return a.within(privateRanges) }
+
+// Loopback is IsLoopback, but false for an IPv4-mapped address.
+func (a Address) Loopback() bool { return a.within("127.0.0.0/8 ::1/128") }
+
+// Is says whether the address is of a kind that the options of the IP filters name.
+func (a Address) Is(kind string) (bool, error) {
 	switch kind {
 	case "":
 		return true, nil
 	case "global", "public":
-		return !a.within(privateRanges), nil
+		return !a.Private(), nil
 	case "private":
-		return a.within(privateRanges), nil
+		return a.Private(), nil
 	case "link-local", "linklocal", "link_local", "ll":
 		return a.within("169.254.0.0/16 fe80::/10"), nil
 	case "loopback", "lo":
-		return a.within("127.0.0.0/8 ::1/128"), nil
+		return a.Loopback(), nil
 	case "multicast":
 		return a.within("224.0.0.0/4 ff00::/8"), nil
 	case "reserved":
