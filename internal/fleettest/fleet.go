@@ -48,10 +48,11 @@ func (f *Fleet) Configure(host string) error {
 	} else {
 		text += fmt.Sprintf("id: %s\nmaster: 127.0.0.1\nmaster_port: %d\nacceptance_wait_time: 1\nenable_fqdns_grains: false\n", host, f.ReturnPort)
 	}
-	return errors.Join(os.MkdirAll(f.ConfigDir(host), 0o755), os.WriteFile(filepath.Join(f.ConfigDir(host), role(host)), []byte(text), 0o644))
+	return errors.Join(os.MkdirAll(f.ConfigDir(host), 0o755), os.WriteFile(filepath.Join(f.ConfigDir(host), Role(host)), []byte(text), 0o644))
 }
 
-func role(host string) string {
+// Role returns the program that a host runs.
+func Role(host string) string {
 	if host == Master {
 		return "master"
 	}
@@ -60,7 +61,7 @@ func role(host string) string {
 
 // Start starts a host's daemon, behind the words of a wrapper such as "ip netns exec", if there are any.
 func (f *Fleet) Start(host string, wrapper ...string) error {
-	if _, err := os.Stat(filepath.Join(f.ConfigDir(host), role(host))); err != nil {
+	if _, err := os.Stat(filepath.Join(f.ConfigDir(host), Role(host))); err != nil {
 		if err := f.Configure(host); err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (f *Fleet) Start(host string, wrapper ...string) error {
 		return err
 	}
 	defer log.Close()
-	words := append(wrapper, filepath.Join(Bin(), role(host)), "-c", f.ConfigDir(host))
+	words := append(wrapper, filepath.Join(Bin(), Role(host)), "-c", f.ConfigDir(host))
 	command := exec.Command(words[0], words[1:]...)
 	command.Stdout, command.Stderr, command.SysProcAttr = log, log, &syscall.SysProcAttr{Setpgid: true}
 	if err := command.Start(); err != nil {

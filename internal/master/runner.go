@@ -18,7 +18,7 @@ import (
 type runner = function.Func[*operator, value.Value]
 
 var runners = sync.OnceValue(func() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, cacheRunners, fileRunners, auditRunners)
+	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners)
 })
 
 // Runners describes every runner.

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"brine/internal/function"
+	"brine/internal/health"
 	"brine/internal/pattern"
 	"brine/internal/process"
 	"brine/internal/value"
@@ -26,6 +27,8 @@ func init() {
 		modules.Declare(function.Info{Name: "saltutil.is_running", Effect: function.Reads, Example: "'state.*'", Doc: "List the running jobs whose function matches a glob."}, listJobsOf),
 		modules.Declare(function.Info{Name: "saltutil.find_job", Effect: function.Reads, Example: "20270104120000000000", Doc: "Describe a running job, or return an empty map."}, findJob),
 		modules.Declare(function.Info{Name: "saltutil.signal_job", Example: "20270104120000000000 15", Doc: "End a job, and send a signal to the programs that it runs."}, signalJob),
+		modules.Declare(function.Info{Name: "saltutil.health", Effect: function.Reads, Doc: "Count this minion's goroutines, open files and memory."},
+			func(*modules.Host, modules.NoArgs) (health.Process, error) { return health.Measure() }),
 		modules.Declare(function.Info{Name: "cp.recv", Doc: "Take a piece of a file that salt-cp sends."}, receive),
 		declareSignal("kill", syscall.SIGKILL), declareSignal("term", syscall.SIGTERM),
 		declareSignalAll("kill", syscall.SIGKILL), declareSignalAll("term", syscall.SIGTERM),

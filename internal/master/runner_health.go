@@ -1,0 +1,34 @@
+package master
+
+import (
+	"brine/internal/function"
+	"brine/internal/health"
+)
+
+var healthRunners = []*runner{
+	declare(function.Info{Name: "manage.health", Effect: function.Reads,
+		Doc: "Count the master's goroutines, open files, memory, connections and open jobs."}, measureHealth),
+}
+
+type masterHealth struct {
+	Process     health.Process `value:"process"`
+	Minions     int            `value:"connected_minions"`
+	Connections int            `value:"connections"` // to the return port
+	Guests      int            `value:"unaccepted_connections"`
+	OpenJobs    int            `value:"open_jobs"`
+}
+
+func measureHealth(o *operator, _ noArgs) (h masterHealth, err error) {
+	h.Process, err = health.Measure()
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	h.Minions, h.Connections, h.Guests, h.OpenJobs = o.countSessions()-len(o.topics), o.guests, o.guests, len(o.jobs)
+	for _, peers := range o.peers {
+		for p := range peers {
+			if !p.guest {
+				h.Connections++
+			}
+		}
+	}
+	return h, err
+}
