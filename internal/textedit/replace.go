@@ -18,7 +18,7 @@ type IfNotFound struct {
 
 // Flags is the parameters flags and bufsize.
 type Flags struct {
-	Flags   value.Value `arg:"flags" default:"8" doc:"The flags of Python's re module, as a number or as names. The default is MULTILINE."`
+	Flags   value.Value `arg:"flags" default:"MULTILINE" doc:"The flags of Python's re module, as a number or as names."`
 	BufSize value.Value `arg:"bufsize" doc:"Makes no difference: a pattern always sees the whole file."`
 }
 
