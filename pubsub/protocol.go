@@ -59,6 +59,8 @@ type Job struct {
 	Verbatim   []string // keywords whose values stay text
 	Payload    []byte   // a piece of a file, for cp.recv; it is never recorded
 
+	// EndsInCheck says that the last call only checks the outcome of the others.
+	EndsInCheck bool
 	ShowSecrets bool
 	Follow      bool // send the output of commands as it comes
 	Progress    bool // send the current step of a slow job
@@ -97,6 +99,7 @@ type Result struct {
 	Value     pack.Value
 	Code      int
 	Outputter string
+	Check     string // why the job's check failed, for the operator who is watching
 }
 
 // Report is news of a running job. One with no step or output says only that it runs.

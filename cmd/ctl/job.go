@@ -20,15 +20,15 @@ import (
 )
 
 type jobFlags struct {
-	target                                     targetFlags
-	style                                      ctl.Style
-	async, preview, doc, failHard, showMissing bool
-	showSecrets, follow                        bool
-	subset                                     int
-	batch, separator                           string
-	batchWait                                  float64
-	queue                                      time.Duration
-	verbatim                                   []string
+	target                           targetFlags
+	style                            ctl.Style
+	async, preview, doc, showMissing bool
+	showSecrets, follow              bool
+	subset                           int
+	pace                             paceFlags
+	separator                        string
+	queue                            time.Duration
+	verbatim                         []string
 }
 
 func jobCommand(name string) *cobra.Command {
@@ -45,13 +45,11 @@ func jobCommand(name string) *cobra.Command {
 	}
 	command.ValidArgsFunction = completeJob(attach(command, f.run))
 	f.target.add(command)
+	f.pace.add(command)
 	flags := command.Flags()
 	flags.BoolVar(&f.async, "async", false, "print the job's id, and do not wait")
 	flags.DurationVar(&f.queue, "queue", 0, "keep the job this long, such as 1h, for minions that are not connected")
 	flags.IntVar(&f.subset, "subset", 0, "run on this `number` of the matching minions, picked at random")
-	flags.StringVarP(&f.batch, "batch-size", "b", "", "let only this `number` of minions, or a share such as 10%, work at once")
-	flags.Float64Var(&f.batchWait, "batch-wait", 0, "`seconds` between one minion's end and the next one's start")
-	flags.BoolVar(&f.failHard, "failhard", false, "start no more minions of a batch once one has failed")
 	flags.BoolVar(&f.preview, "preview-target", false, "list the matching minions, and run nothing")
 	flags.BoolVarP(&f.doc, "doc", "d", false, "print the help of a function, a state or a module")
 	flags.StringVar(&f.separator, "args-separator", ",", "what separates the arguments of several functions")
@@ -87,6 +85,7 @@ func (f *jobFlags) run(in invocation) error {
 	ctx, stop := cli.UntilSignal(in.ctx)
 	defer stop()
 	f.style.Summary = f.style.Summary || in.config.Bool("cli_summary") && in.display.Format == ""
+	f.style.Rollout = f.pace.mayStop()
 	f.style.ShowJID = f.style.ShowJID || in.config.Bool("show_jid")
 	f.style.HideMissing = f.style.HideMissing || !f.showMissing && !in.config.Bool("show_timeout")
 	return client.Show(ctx, request, in.display, f.style)
@@ -99,12 +98,8 @@ func (f *jobFlags) request(in invocation) (request control.Publication, err erro
 	switch {
 	case len(in.args) < 2:
 		return request, cli.Usage("name a target and a function, as in: '*' test.ping")
-	case f.batch != "" && f.queue > 0:
-		return request, cli.Usage("--queue and -b do not go together: a minion that comes back later would be outside the batch")
-	case f.batch == "" && (f.batchWait != 0 || f.failHard):
-		return request, cli.Usage("--batch-wait and --failhard need -b")
-	case f.subset < 0 || f.queue < 0 || f.batchWait < 0:
-		return request, cli.Usage("--subset, --queue and --batch-wait cannot be negative")
+	case f.subset < 0 || f.queue < 0:
+		return request, cli.Usage("--subset and --queue cannot be negative")
 	case f.async && f.follow:
 		return request, cli.Usage("--follow waits for output, which --async does not")
 	}
@@ -112,10 +107,12 @@ func (f *jobFlags) request(in invocation) (request control.Publication, err erro
 		return request, err
 	}
 	request.Preview, request.Subset, request.Queue = f.preview, f.subset, f.queue
-	request.Batch, request.BatchWait, request.FailHard = f.batch, seconds(f.batchWait), f.failHard
 	job := &request.Job
 	job.Verbatim, job.ShowSecrets, job.Follow, job.Progress = f.verbatim, f.showSecrets, f.follow, !f.async && cli.IsTerminal(os.Stderr)
-	job.Calls, err = ctl.Calls(in.args[1:], f.separator)
+	if job.Calls, err = ctl.Calls(in.args[1:], f.separator); err != nil {
+		return request, err
+	}
+	err = f.pace.apply(&request)
 	return request, err
 }
 

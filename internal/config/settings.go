@@ -87,6 +87,7 @@ var settings = []setting{
 	{"grains_blacklist", Minion, texts, []string{}},
 	{"enable_fqdns_grains", Minion, truth, true},
 	{"cmd_safe", Minion, truth, true},
+	{"systemd.scope", Minion, truth, true},
 	{"backup_mode", Minion, text, ""},
 	{"obfuscate_templates", Minion, truth, false},
 	{"proxy_host", "", text, ""},

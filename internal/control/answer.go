@@ -24,7 +24,7 @@ func reason(status pubsub.Status) string {
 	case pubsub.Queued:
 		return "Not connected; the job is queued for it"
 	case pubsub.Expired:
-		return "The job expired before it was sent"
+		return "The job was stopped, or expired, before its turn"
 	case pubsub.Running:
 		return "Still running"
 	case pubsub.Lost:

@@ -33,14 +33,20 @@ type Publication struct {
 	// Minions, if set, are the target, in place of the one that the Job names.
 	Minions []string
 
-	Preview   bool // only say which minions the target matches
-	Watch     bool
-	Subset    int
-	Batch     string // how many minions work at once, or what share, such as "10%"
-	BatchWait time.Duration
-	FailHard  bool          // a batch starts no more minions once one has failed
-	Queue     time.Duration // how long the job waits for a minion that is not connected
-	Timeout   time.Duration
+	Preview bool // only say which minions the target matches
+	Watch   bool
+	Subset  int
+	Pace    Pace
+	Queue   time.Duration // how long the job waits for a minion that is not connected
+	Timeout time.Duration
+}
+
+// Pace says how a job is rolled out. With the zero Pace, all minions start at once.
+type Pace struct {
+	Batch    string // how many minions work at once, or what share, such as "10%"
+	Pause    time.Duration
+	Canaries int    // go first, and must all succeed
+	MaxFail  string // a number or a share; once more have failed, no more start
 }
 
 // Receipt answers a Publication. With no minions there is no job.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"brine/internal/cli"
 	"brine/internal/control"
 	"brine/internal/output"
-	"brine/internal/pack"
 	"brine/internal/value"
 	"brine/pubsub"
 )
@@ -26,6 +24,7 @@ type Style struct {
 	Verbose     bool
 	ShowJID     bool
 	Summary     bool
+	Rollout     bool // say at the end how far the job got
 	HideMissing bool // leave out the minions that did not return
 }
 
@@ -37,9 +36,9 @@ type screen struct {
 	tally    *tally
 	progress *progress // nil unless a person is watching
 
-	kept                      map[string]pubsub.Result
-	streamed, documented      map[string]bool
-	returned, failed, missing []string
+	kept                               map[string]pubsub.Result
+	streamed, documented               map[string]bool
+	returned, changed, failed, missing []string
 }
 
 const rule = "-------------------------------------------"
@@ -55,7 +54,7 @@ func (c *Client) Show(ctx context.Context, request control.Publication, display 
 	if errors.Is(err, ErrNoMatch) {
 		return NoMatch(display)
 	}
-	if err = errors.Join(err, s.printKept(), s.printSummary(), display.Flush()); err != nil {
+	if err = errors.Join(err, s.printKept(), s.printSummary(), s.printRollout(), display.Flush()); err != nil {
 		return err
 	}
 	if len(s.failed)+len(s.missing) > 0 {
@@ -93,7 +92,7 @@ func (s *screen) happened(event control.Event) {
 		s.stream(event.Minion, string(event.Report.Output))
 	case event.Report.Step != "":
 		s.progress.setStep(event.Minion, event.Report.Step)
-	case event.Result.Status == pubsub.Sent && s.request.Batch != "" && s.forPeople():
+	case event.Result.Status == pubsub.Sent && s.request.Pace.Batch != "" && s.forPeople():
 		s.progress.clear()
 		fmt.Fprintf(s.display, "\nExecuting run on %s\n\n", value.Repr(value.Of([]string{event.Minion})))
 	}
@@ -120,6 +119,12 @@ func (s *screen) ended(minion string, result pubsub.Result) error {
 		s.returned, s.failed = append(s.returned, minion), append(s.failed, minion)
 	default:
 		s.returned = append(s.returned, minion)
+	}
+	if result.Check != "" {
+		s.happened(control.Event{Note: minion + " failed its check: " + result.Check})
+	}
+	if s.Rollout && result.Code == 0 && changedStates(result) {
+		s.changed = append(s.changed, minion)
 	}
 	if s.Static || s.Group {
 		s.kept[minion] = result
@@ -169,80 +174,5 @@ func (s *screen) idle() error {
 	if s.tally != nil {
 		s.progress.draw(s.tally, len(s.returned), len(s.failed), len(s.missing))
 	}
-	return err
-}
-
-func (s *screen) printKept() error {
-	if s.tally == nil || !s.Static && !s.Group {
-		return nil
-	}
-	all, like := value.NewMap(len(s.kept)), pubsub.Result{Status: pubsub.Returned}
-	for _, minions := range s.groups() {
-		result := s.kept[minions[0]]
-		answer := value.MapOf(strings.Join(minions, ", "), control.Answer(result))
-		if !s.Static {
-			if err := s.print(answer, result); err != nil {
-				return err
-			}
-			continue
-		}
-		all.Update(answer)
-		like.Outputter = cmp.Or(like.Outputter, result.Outputter)
-	}
-	if !s.Static {
-		return nil
-	}
-	return s.print(all, like)
-}
-
-// groups returns the minions with equal answers together, or else each alone. The commonest answer comes first.
-func (s *screen) groups() (groups [][]string) {
-	index := map[string]int{}
-	for _, minion := range slices.Sorted(maps.Keys(s.kept)) {
-		key := minion
-		if s.Group {
-			key = likeness(s.kept[minion])
-		}
-		if _, known := index[key]; !known {
-			index[key], groups = len(groups), append(groups, nil)
-		}
-		groups[index[key]] = append(groups[index[key]], minion)
-	}
-	slices.SortStableFunc(groups, func(a, b []string) int { return len(b) - len(a) })
-	return groups
-}
-
-// likeness is the same for results that differ only in the times and process ids of a state run.
-func likeness(result pubsub.Result) string {
-	if result.Outputter == "highstate" {
-		answer := control.Answer(result)
-		states, _ := answer.(*value.Map)
-		for _, state := range states.All() {
-			fields, _ := state.(*value.Map)
-			changes, _ := fields.At("changes").(*value.Map)
-			fields.Delete("start_time")
-			fields.Delete("duration")
-			changes.Delete("pid")
-		}
-		result.Value = pack.Of(answer)
-	}
-	return fmt.Sprint(result.Status, result.Code, string(result.Value))
-}
-
-func (s *screen) printSummary() error {
-	if !s.Summary || s.tally == nil {
-		return nil
-	}
-	err := s.display.Flush()
-	fmt.Printf("\n\n%s\nSummary\n%[1]s\n", rule)
-	fmt.Printf("# of minions targeted: %d\n# of minions returned: %d\n", len(s.tally.statuses), len(s.returned))
-	fmt.Printf("# of minions that did not return: %d\n# of minions with errors: %d\n", len(s.missing), len(s.failed))
-	if s.Verbose && len(s.missing) > 0 {
-		fmt.Println("Minions which did not return:", strings.Join(s.missing, " "))
-	}
-	if s.Verbose && len(s.failed) > 0 {
-		fmt.Println("Minions with failures:", strings.Join(s.failed, " "))
-	}
-	fmt.Println(rule)
 	return err
 }

@@ -13,13 +13,14 @@ import (
 
 // delivery is a job's way to one minion. Whoever uses it holds master.mu.
 type delivery struct {
-	job      *job
-	minion   *minion
-	status   pubsub.Status
-	deadline time.Time // when the master gives up; zero while the minion is at work
-	held     bool      // it waits for its turn in a batch
-	probe    bool      // the minion may have begun it, and must not begin it now
-	replayed bool
+	job       *job
+	minion    *minion
+	status    pubsub.Status
+	deadline  time.Time // when the master gives up; zero while the minion is at work
+	held      bool      // it waits for its turn in a batch
+	probe     bool      // the minion may have begun it, and must not begin it now
+	takesTurn bool      // it counts against its batch
+	replayed  bool      // what it does to grains is in the trusted ones
 }
 
 // acknowledgeTime is how long a connected minion may take to acknowledge a job.
@@ -124,15 +125,8 @@ func (m *master) finish(d *delivery, result pubsub.Result) {
 	d.status = result.Status
 	j.open--
 	delete(d.minion.deliveries, d)
-	if j.failHard && result.Code != 0 {
-		m.stopBatch(j)
-	}
-	if len(j.held) > 0 && !d.held {
-		time.AfterFunc(j.batchWait, func() {
-			m.mu.Lock()
-			defer m.mu.Unlock()
-			m.releaseNext(j)
-		})
+	if d.takesTurn {
+		m.turnEnded(j.rollout, result)
 	}
 }
 

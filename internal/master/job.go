@@ -32,11 +32,7 @@ type job struct {
 	watcher    *watcher
 	alarm      *time.Timer
 	alarmAt    time.Time
-
-	held      []*delivery // a batch's minions that wait for their turn
-	window    int
-	batchWait time.Duration
-	failHard  bool
+	rollout    *rollout // nil if all start at once
 }
 
 // watcher is told how a job goes. It must not block.
@@ -108,13 +104,13 @@ func (m *master) launch(j *job, matches []match, statuses map[pubsub.Status][]st
 		case found.undecided != nil:
 			m.decline(d, found.undecided)
 		case j.Batched:
-			d.held, j.held = true, append(j.held, d)
+			d.held, j.rollout.held = true, append(j.rollout.held, d)
 		default:
 			m.release(d)
 		}
 	}
-	for range j.window {
-		m.releaseNext(j)
+	if j.Batched {
+		m.fill(j.rollout)
 	}
 }
 
@@ -126,35 +122,13 @@ func (m *master) decline(d *delivery, reason error) {
 	m.settle(d, pubsub.Result{Status: pubsub.Declined, Value: pack.Of(why), Code: 1})
 }
 
-// releaseNext gives a batch's next minion its turn. The caller holds mu.
-func (m *master) releaseNext(j *job) {
-	for len(j.held) > 0 {
-		d := j.held[0]
-		if j.held = j.held[1:]; d.status.Open() {
-			d.held = false
-			m.release(d)
-			return
-		}
-	}
-}
-
 // unwatch follows an operator who has gone. As in Salt, a batch then starts no more minions.
 func (m *master) unwatch(w *watcher) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for j := range w.jobs {
-		j.watcher = nil
-		m.stopBatch(j)
-	}
-}
-
-// stopBatch ends the job for the minions that wait for their turn. The caller holds mu.
-func (m *master) stopBatch(j *job) {
-	held := j.held
-	j.held = nil
-	for _, d := range held {
-		if d.status.Open() {
-			m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
+		if j.watcher = nil; j.rollout != nil {
+			m.stop(j.rollout)
 		}
 	}
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -108,7 +106,11 @@ func (m *master) subset(matches []match, n int) []match {
 }
 
 func (m *master) newJob(caller control.Caller, request control.Publication, target *targeting.Target, count int) (*job, error) {
-	j := &job{pending: pending{Job: request.Job, Batched: request.Batch != ""}, started: time.Now(), timeout: request.Timeout, batchWait: request.BatchWait, failHard: request.FailHard}
+	r, err := newRollout(request, count)
+	if err != nil {
+		return nil, err
+	}
+	j := &job{pending: pending{Job: request.Job, Batched: r != nil}, started: time.Now(), timeout: request.Timeout, rollout: r}
 	j.JID, j.User, j.Check, j.Probe = m.nextJID(j.started), caller.Name, target.Resolved(), false
 	if _, listed := target.IDs(); listed {
 		// A list of thousands of ids is not sent to each of them.
@@ -117,26 +119,10 @@ func (m *master) newJob(caller control.Caller, request control.Publication, targ
 	if request.Queue > 0 {
 		j.Expires = j.started.Add(request.Queue)
 	}
-	var err error
-	if j.Batched {
-		j.window, err = batchSize(request.Batch, count)
-	}
 	if j.message = j.encode(false); len(j.message) > maxJob {
 		return nil, fmt.Errorf("the job is larger than %d MiB, which is the limit", maxJob>>20)
 	}
-	return j, err
-}
-
-func batchSize(text string, count int) (int, error) {
-	digits, isShare := strings.CutSuffix(text, "%")
-	size, err := strconv.ParseFloat(digits, 64)
-	if err != nil || !(size > 0) || !isShare && size != math.Trunc(size) {
-		return 0, fmt.Errorf("the batch size %q is neither a number of minions nor a share such as 10%%", text)
-	}
-	if isShare {
-		size *= float64(count) / 100
-	}
-	return int(max(1, min(size, float64(count)))), nil
+	return j, nil
 }
 
 // nextJID returns Salt's form of the time, or a later id if the clock has gone back.

@@ -155,7 +155,7 @@ func packed(jid string, outcome Outcome) pubsub.Result {
 	if err != nil {
 		return packed(jid, failed(fmt.Errorf("the job ran, but its result cannot be sent: %w", err)))
 	}
-	return pubsub.Result{JID: jid, Status: pubsub.Returned, Value: data, Code: outcome.Code, Outputter: outcome.Outputter}
+	return pubsub.Result{JID: jid, Status: pubsub.Returned, Value: data, Code: outcome.Code, Outputter: outcome.Outputter, Check: outcome.Check}
 }
 
 func packWithin(v value.Value) (data pack.Value, err error) {

@@ -36,10 +36,10 @@ type Outcome struct {
 	Value     value.Value
 	Code      int
 	Outputter string
-	Err       error // why the function gave no result; Value then says so too
+	Check     string // why the job's check failed
+	Err       error  // why the function gave no result; Value then says so too
 }
 
-// run makes the job's calls. Several give a map from each function to its result.
 func (j *job) run(ctx context.Context) Outcome {
 	source, done := j.agent.upstream.files()
 	host := modules.NewHost(modules.Host{
@@ -47,11 +47,26 @@ func (j *job) run(ctx context.Context) Outcome {
 		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
 	})
 	defer done(host.Files)
-	if len(j.Calls) == 1 {
-		return j.call(host, j.Calls[0])
+	if !j.EndsInCheck {
+		return j.callAll(host, j.Calls)
 	}
-	results, code := value.NewMap(len(j.Calls)), 0
-	for _, invocation := range j.Calls {
+	last := len(j.Calls) - 1
+	outcome := j.callAll(host, j.Calls[:last])
+	if outcome.Code == 0 {
+		if check := j.call(host, j.Calls[last]); check.Code != 0 || check.Value == value.Bool(false) {
+			outcome.Code, outcome.Check = 1, fmt.Sprintf("%s gave %.2000s", j.Calls[last].Function, j.mask().Text(value.Repr(check.Value)))
+		}
+	}
+	return outcome
+}
+
+// callAll gives, for several calls, a map from each function to its result.
+func (j *job) callAll(host *modules.Host, calls []pubsub.Invocation) Outcome {
+	if len(calls) == 1 {
+		return j.call(host, calls[0])
+	}
+	results, code := value.NewMap(len(calls)), 0
+	for _, invocation := range calls {
 		outcome := j.call(host, invocation)
 		if code == 0 {
 			code = outcome.Code
