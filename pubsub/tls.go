@@ -1,12 +1,10 @@
 package pubsub
 
 import (
-	"container/list"
 	"context"
 	"crypto/tls"
 	"errors"
 	"net"
-	"sync"
 	"time"
 
 	"brine/keys"
@@ -72,8 +70,7 @@ type Server struct {
 	Handle  func(*Conn)                        // owns the connection, in a goroutine of its own
 	Refused func(address string, reason error) // is told of a failed handshake
 
-	mu      sync.Mutex
-	shaking list.List // of net.Conn, oldest first
+	shaking Lobby
 }
 
 // Serve accepts until the listener is closed.
@@ -94,32 +91,18 @@ func (s *Server) Serve(listener net.Listener) {
 		}
 		if err != nil { // most likely out of file descriptors
 			s.Refused(listener.Addr().String(), err)
-			s.dropOldest(0)
+			s.shaking.dropOldest(0)
 			time.Sleep(10 * time.Millisecond)
 			continue
 		}
-		s.dropOldest(MaxHandshakes - 1)
-		s.mu.Lock()
-		entry := s.shaking.PushBack(network)
-		s.mu.Unlock()
-		go s.shake(network, entry, config)
+		go s.shake(network, config, s.shaking.Enter(MaxHandshakes, func() { _ = network.Close() }))
 	}
 }
 
-func (s *Server) dropOldest(allowed int) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.shaking.Len() > allowed {
-		_ = s.shaking.Remove(s.shaking.Front()).(net.Conn).Close()
-	}
-}
-
-func (s *Server) shake(network net.Conn, entry *list.Element, config *tls.Config) {
+func (s *Server) shake(network net.Conn, config *tls.Config, leave func()) {
 	_ = network.SetDeadline(time.Now().Add(FirstWord)) // fails only once it is closed
 	c, err := secure(network, tls.Server(network, config), s.Socket)
-	s.mu.Lock()
-	s.shaking.Remove(entry)
-	s.mu.Unlock()
+	leave()
 	if err != nil {
 		_ = network.Close()
 		s.Refused(network.RemoteAddr().String(), err)

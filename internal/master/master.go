@@ -37,7 +37,8 @@ type master struct {
 	stateTree  *fileserver.Roots
 	pillarTree *fileserver.Roots
 	pillars    pillarBudget
-	settings   pack.Value // those that minions follow
+	guests     pubsub.Lobby // connections to either port that have not shown an accepted key
+	settings   pack.Value   // those that minions follow
 
 	// mu guards who is connected and where each job stands.
 	mu      sync.Mutex
@@ -45,7 +46,6 @@ type master struct {
 	minions map[string]*minion
 	peers   map[string]map[*peer]bool // by the id that they offered
 	topics  map[string]*peer          // welcomed, and yet to subscribe
-	guests  int                       // connections without an accepted key
 	jobs    map[string]*job
 	lastJID string
 }

@@ -16,7 +16,7 @@ import (
 	"brine/pubsub"
 )
 
-// Limits of connections to the return port.
+// Limits of connections.
 const (
 	maxGuests      = keys.MaxWaiting + 1000 // without an accepted key
 	maxConnections = 64                     // of one minion: its daemon, and calls
@@ -29,6 +29,7 @@ type peer struct {
 	greeted    atomic.Bool
 	minion     atomic.Pointer[minion]
 	keyChanged chan struct{}
+	leaveLobby func()
 
 	// Guarded by master.mu.
 	hello pubsub.Hello
@@ -68,11 +69,11 @@ func onAccepted[Request, Reply any](mux *pubsub.Mux[*peer], call pubsub.Call[Req
 
 func (m *master) servePeer(conn *pubsub.Conn) {
 	p := &peer{master: m, conn: conn, guest: true, keyChanged: make(chan struct{}, 1)}
-	m.mu.Lock()
-	if m.guests++; m.guests > maxGuests || m.ctx.Err() != nil {
+	p.leaveLobby = m.guests.Enter(maxGuests, conn.Close)
+	defer p.leaveLobby()
+	if m.ctx.Err() != nil {
 		conn.Close()
 	}
-	m.mu.Unlock()
 	time.AfterFunc(pubsub.FirstWord, func() {
 		if !p.greeted.Load() {
 			conn.Close()
@@ -190,7 +191,7 @@ func (m *master) bind(p *peer) (*minion, string, error) {
 	if p.guest = false; mn.welcomed.IsZero() {
 		mn.welcomed = time.Now()
 	}
-	if m.guests--; p.hello.Daemon {
+	if p.leaveLobby(); p.hello.Daemon {
 		p.topic = rand.Text()
 		m.topics[p.topic] = p
 	}

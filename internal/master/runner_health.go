@@ -13,7 +13,7 @@ var healthRunners = []*runner{
 type masterHealth struct {
 	Process     health.Process `value:"process"`
 	Minions     int            `value:"connected_minions"`
-	Connections int            `value:"connections"` // to the return port
+	Connections int            `value:"accepted_connections"` // of daemons and calls
 	Guests      int            `value:"unaccepted_connections"`
 	OpenJobs    int            `value:"open_jobs"`
 }
@@ -22,7 +22,7 @@ func measureHealth(o *operator, _ noArgs) (h masterHealth, err error) {
 	h.Process, err = health.Measure()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	h.Minions, h.Connections, h.Guests, h.OpenJobs = o.countSessions()-len(o.topics), o.guests, o.guests, len(o.jobs)
+	h.Minions, h.Guests, h.OpenJobs = o.countSessions()-len(o.topics), o.guests.Len(), len(o.jobs)
 	for _, peers := range o.peers {
 		for p := range peers {
 			if !p.guest {

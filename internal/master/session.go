@@ -9,7 +9,9 @@ import (
 
 // serveSubscriber joins a connection to the publish port with the one that was given its topic.
 func (m *master) serveSubscriber(jobs *pubsub.Conn) {
+	leaveLobby := m.guests.Enter(maxGuests, jobs.Close)
 	topic, err := jobs.AwaitSubscription()
+	leaveLobby()
 	if err != nil {
 		return
 	}
@@ -56,9 +58,6 @@ func (m *master) depart(p *peer, reason error) {
 	delete(m.topics, p.topic)
 	if delete(m.peers[p.hello.ID], p); len(m.peers[p.hello.ID]) == 0 {
 		delete(m.peers, p.hello.ID)
-	}
-	if p.guest {
-		m.guests--
 	}
 	if p.jobs == nil {
 		m.log.Debug("a connection has ended: "+reason.Error(), "address", p.conn.Address())
