@@ -1,6 +1,8 @@
 package pubsub
 
 import (
+	"fmt"
+
 	"brine/internal/fileserver"
 	"brine/internal/pack"
 	"brine/keys"
@@ -100,6 +102,14 @@ type Result struct {
 	Code      int
 	Outputter string
 	Check     string // why the job's check failed, for the operator who is watching
+}
+
+// CheckResult says whether a result's value fits every message that passes it on.
+func CheckResult(v pack.Value) error {
+	if limit := MaxMessage - MaxRequest; len(v) > limit {
+		return fmt.Errorf("it is larger than %d MiB", limit>>20)
+	}
+	return v.Check()
 }
 
 // Report is news of a running job. One with no step or output says only that it runs.

@@ -25,10 +25,13 @@ func (m *master) takeReport(mn *minion, report pubsub.Report) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	d := m.openDelivery(mn, report.JID)
-	if d == nil {
+	if d == nil || len(report.Output) > pubsub.MaxRequest {
 		return
 	}
-	d.deadline, d.probe = time.Time{}, true
+	// Only the end of a session sets a deadline again, so without one it stays.
+	if d.probe = true; mn.session != nil {
+		d.deadline = time.Time{}
+	}
 	m.advance(d, pubsub.Running)
 	if d.job.Progress && report.Step != "" || d.job.Follow && len(report.Output) > 0 {
 		report.Step = fmt.Sprintf("%.200s", report.Step)
@@ -51,6 +54,9 @@ func (m *master) storeStart(mn *minion, jid string) (pubsub.Nothing, error) {
 func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err error) {
 	if !slices.Contains([]pubsub.Status{pubsub.Returned, pubsub.Declined, pubsub.Lost}, result.Status) || len(result.Outputter) > 50 {
 		return false, errors.New("that is not a result")
+	}
+	if err := pubsub.CheckResult(result.Value); err != nil {
+		return false, fmt.Errorf("that is not a result: %w", err)
 	}
 	m.mu.Lock()
 	d := m.openDelivery(mn, result.JID)

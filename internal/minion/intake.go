@@ -161,6 +161,5 @@ func packed(jid string, outcome Outcome) pubsub.Result {
 func packWithin(v value.Value) (data pack.Value, err error) {
 	defer value.Catch(&err)
 	data = pack.Of(v)
-	value.CheckText(len(data) + pubsub.MaxRequest) // room for the message around it
-	return data, pack.Check(data)
+	return data, pubsub.CheckResult(data)
 }

@@ -46,7 +46,7 @@ func Marshal(to []byte, message any) []byte {
 
 // Unmarshal is the reverse of Marshal.
 func Unmarshal(data []byte, message any) error {
-	if err := Check(data); err != nil {
+	if err := check(data, value.MaxDepth+spareDepth, value.MaxItems+spareItems); err != nil {
 		return err
 	}
 	return msgpack.Unmarshal(data, message)

@@ -9,8 +9,11 @@ import (
 	"brine/internal/value"
 )
 
-// maxDepth leaves room for the message around a value.
-const maxDepth = value.MaxDepth + 8
+// Room for the message around a value.
+const (
+	spareDepth = 8
+	spareItems = 1000
+)
 
 var errTruncated = errors.New("msgpack announces more than it holds")
 
@@ -100,9 +103,16 @@ func (s *scanner) number(size int) (n uint64) {
 	return n
 }
 
-// Check says whether data is exactly one item within the limits of a value.
-// Afterwards every count in it can be trusted.
-func Check(data []byte) error {
+// Check says whether v is within the limits of a value, so that any message can carry it.
+func (v Value) Check() error {
+	if len(v) == 0 {
+		return nil
+	}
+	return check(v, value.MaxDepth, value.MaxItems)
+}
+
+// check says whether data is exactly one item within the limits. Afterwards every count in it can be trusted.
+func check(data []byte, maxDepth, maxItems int) error {
 	s := scanner{data: data}
 	open := append(make([]int, 0, 16), 1) // the items still due at each depth
 	for total := 0; len(open) > 0; {
@@ -112,10 +122,10 @@ func Check(data []byte) error {
 		}
 		s.at += h.bytes
 		open[len(open)-1]--
-		if open = append(open, h.items); len(open) > maxDepth {
+		if open = append(open, h.items); h.items > 0 && len(open)-1 > maxDepth {
 			return fmt.Errorf("msgpack is nested more than %d deep", value.MaxDepth)
 		}
-		if total += h.items; total > value.MaxItems {
+		if total += h.items; total > maxItems {
 			return fmt.Errorf("msgpack has more than %d items", value.MaxItems)
 		}
 		for len(open) > 0 && open[len(open)-1] == 0 {

@@ -19,12 +19,13 @@ func (v Value) Unpack() (unpacked value.Value, err error) {
 	if len(v) == 0 {
 		return nil, nil
 	}
-	if err := Check(v); err != nil {
+	if err := v.Check(); err != nil {
 		return nil, err
 	}
 	defer value.Catch(&err)
 	u := unpacker{scanner: scanner{data: v}, text: string(v)}
-	return u.value(), u.err
+	unpacked = u.value()
+	return unpacked, u.err
 }
 
 // UnpackMap is Unpack for a value that must be a map, or None for an empty one.
@@ -110,10 +111,7 @@ func (u *unpacker) pairs(n int) *value.Map {
 	defer u.Leave()
 	m := value.NewMap(n)
 	for range n {
-		key, v := u.value(), u.value()
-		if list, ok := key.(*value.List); ok {
-			key = value.Tuple(list.Items)
-		}
+		key, v := asKey(u.value()), u.value()
 		if !value.Hashable(key) {
 			u.err = errors.New("msgpack holds a key that is not a scalar")
 			continue
@@ -121,4 +119,16 @@ func (u *unpacker) pairs(n int) *value.Map {
 		m.SetKey(key, v)
 	}
 	return m
+}
+
+// asKey turns lists back into the tuples that they were.
+func asKey(key value.Value) value.Value {
+	list, isList := key.(*value.List)
+	if !isList {
+		return key
+	}
+	for i, item := range list.Items {
+		list.Items[i] = asKey(item)
+	}
+	return value.Tuple(list.Items)
 }
