@@ -74,6 +74,8 @@ type Job struct {
 type Invocation struct {
 	Function string
 	Words    []string
+	// Further arguments, which are values already.
+	Positional, Keywords pack.Value
 }
 
 // Status is where a job stands for one minion.

@@ -107,7 +107,7 @@ func (r *Rules) ForJob(caller control.Caller, job pubsub.Job, targetsPillar bool
 		if admin {
 			continue
 		}
-		args := words.Parse(signature, call.Words, job.Verbatim)
+		args := words.Args(signature, call, job.Verbatim)
 		fitting := slices.DeleteFunc(slices.Clone(grants), func(g grant) bool { return !g.allows(call.Function, args) })
 		if len(fitting) == 0 {
 			return permit, fmt.Errorf("publisher_acl does not let %s run %s, or not with these arguments", caller.Name, call.Function)

@@ -22,5 +22,5 @@ var States = sync.OnceValue(func() *states.Registry {
 func Functions(extra ...*modules.Func) *modules.Registry {
 	return function.NewRegistry("function", slices.Concat(
 		[][]*modules.Func{extra, key.Functions}, dataFunctions(), templateFunctions(), engineFunctions(), fileFunctions(),
-		editFunctions(), accountFunctions(), packageFunctions(), systemFunctions(), toolFunctions())...)
+		editFunctions(), accountFunctions(), packageFunctions(), systemFunctions(), toolFunctions(), automationFunctions())...)
 }

@@ -12,7 +12,7 @@ import (
 const features = `
 append_minionid_config_dirs autosign_grains_dir beacons client_acl client_acl_blacklist decrypt_pillar engines
 event_return ext_job_cache ext_pillar external_auth file_recv fips_mode gitfs_remotes grains_dirs hgfs_remotes
-id_function key_pass master_tops minion_id_remove_domain mine_functions module_dirs open_mode order_masters
+id_function key_pass master_tops minion_id_remove_domain module_dirs open_mode order_masters
 outputter_dirs peer peer_run pillar_opts reactor render_dirs rest_cherrypy rest_tornado return returner_dirs
 runner_dirs schedule snapper_states source_address source_interface_name source_publish_port source_ret_port
 ssl startup_states states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs

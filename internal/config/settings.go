@@ -139,6 +139,11 @@ var settings = []setting{
 	{"disabled_requisites", "", texts, []string{}},
 	{"global_state_conditions", "", anything, nil},
 
+	{"mine_functions", Minion, mapping, empty},
+	{"mine_interval", Minion, number, 60},
+	{"mine_enabled", Minion, truth, true},
+	{"mine_get", Master, mapping, nil},
+
 	{"output", "", text, nil},
 	{"output_indent", "", integer, nil},
 	{"color", "", truth, true},

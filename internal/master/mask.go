@@ -19,9 +19,9 @@ import (
 func (m *master) argumentSecrets(job pubsub.Job) (secrets []string) {
 	keys := secret.Keys(m.config.Texts("secret_keys"))
 	for _, call := range job.Calls {
-		if len(call.Words) > 0 {
+		if call.HasArguments() {
 			signature := words.SignatureOf(agent.Functions(), call.Function)
-			secrets = append(secrets, keys.InArgs(signature, words.Parse(signature, call.Words, job.Verbatim))...)
+			secrets = append(secrets, keys.InArgs(signature, words.Args(signature, call, job.Verbatim))...)
 		}
 	}
 	return secrets
@@ -37,7 +37,7 @@ func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Reques
 	_, arguments := words.Describe(agent.Functions(), j.Calls, j.Verbatim)
 	aboutPillar := strings.HasPrefix(j.TargetKind, targeting.Pillar) || j.TargetKind == targeting.Compound
 	known, view := map[string]bool{}, m.pillarView()
-	if aboutPillar || slices.ContainsFunc(j.Calls, func(call pubsub.Invocation) bool { return len(call.Words) > 0 }) {
+	if aboutPillar || slices.ContainsFunc(j.Calls, func(call pubsub.Invocation) bool { return call.HasArguments() }) {
 		for _, found := range matches {
 			secrets, current := m.secretsOf(found.minion, view, mayRender)
 			if !current && !mayRender {

@@ -37,6 +37,7 @@ type master struct {
 	stateTree  *fileserver.Roots
 	pillarTree *fileserver.Roots
 	pillars    pillarBudget
+	survey     pillarSurvey
 	guests     pubsub.Lobby // connections to either port that have not shown an accepted key
 	settings   pack.Value   // those that minions follow
 

@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"brine/internal/store"
 	"brine/internal/value"
 	"brine/keys"
@@ -23,6 +25,9 @@ type minion struct {
 
 	grains   atomic.Pointer[value.Map] // the trusted ones, never changed; nil before the first report
 	reported chan struct{}             // closed once there are grains
+
+	limiter atomic.Pointer[rate.Limiter] // made by throttle
+	mining  sync.Mutex
 
 	facts   sync.Mutex // guards the rest; held while its pillar renders
 	record  store.Minion

@@ -48,6 +48,9 @@ var peerMux = sync.OnceValue(func() *pubsub.Mux[*peer] {
 	onAccepted(mux, pubsub.ListFiles, (*master).listFiles)
 	onAccepted(mux, pubsub.StartJob, (*master).storeStart)
 	onAccepted(mux, pubsub.ReturnResult, (*master).takeResult)
+	onAccepted(mux, pubsub.Arrive, (*master).takeArrival)
+	onAccepted(mux, pubsub.ChangeMine, (*master).changeMine)
+	onAccepted(mux, pubsub.ReadMine, (*master).serveMine)
 	pubsub.OnNotice(mux, pubsub.Reported, func(p *peer, report pubsub.Report) { p.master.takeReport(p.minion.Load(), report) })
 	pubsub.OnNotice(mux, pubsub.Leaving, func(p *peer, _ pubsub.Nothing) { p.master.leaving(p) })
 	return mux

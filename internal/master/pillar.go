@@ -19,6 +19,7 @@ import (
 	"brine/internal/standin"
 	"brine/internal/value"
 	"brine/modules"
+	runnerfunc "brine/modules/runner"
 	"brine/pillar"
 	"brine/pubsub"
 )
@@ -100,7 +101,7 @@ func (m *master) dropPillars(mn *minion) {
 func (m *master) render(id string, grains *value.Map, view *fileserver.View, env string) (standin.Pillar, error) {
 	m.pillars.renders <- struct{}{}
 	defer func() { <-m.pillars.renders }()
-	ctx, cancel := context.WithTimeout(m.ctx, renderTime)
+	ctx, cancel := context.WithTimeout(runnerfunc.With(m.ctx, m.runForPillar), renderTime)
 	defer cancel()
 	if grains == nil {
 		grains = value.MapOf("id", id)

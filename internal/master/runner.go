@@ -18,7 +18,7 @@ import (
 type runner = function.Func[*operator, value.Value]
 
 var runners = sync.OnceValue(func() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners)
+	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners, mineRunners)
 })
 
 // Runners describes every runner.
@@ -46,7 +46,7 @@ func (o *operator) run(call pubsub.Invocation) (result pubsub.Result, err error)
 	if f.Effect == function.Writes {
 		o.logFailure(o.store.Audit(store.Entry{At: time.Now(), Who: o.caller.Who, Action: "run " + f.Name, Subject: strings.Join(call.Words, " ")}))
 	}
-	v, err := f.Call(o, words.Parse(&f.Signature, call.Words, nil))
+	v, err := f.Call(o, words.Args(&f.Signature, call, nil))
 	if err != nil {
 		return result, err
 	}

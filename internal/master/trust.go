@@ -172,7 +172,7 @@ func (m *master) replaySetters(mn *minion, job pubsub.Job) {
 		if !modulegrains.IsSetter(call.Function) || mn.grains.Load() == nil {
 			continue
 		}
-		args := words.Parse(words.SignatureOf(agent.Functions(), call.Function), call.Words, job.Verbatim)
+		args := words.Args(words.SignatureOf(agent.Functions(), call.Function), call, job.Verbatim)
 		// A call that fails here fails on the minion too, which says why.
 		if grains, err := modulegrains.Replay(mn.grains.Load().Copy(), call.Function, args); err == nil {
 			mn.trust(grains)

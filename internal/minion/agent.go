@@ -37,6 +37,8 @@ type agent struct {
 	upstream upstream
 	grains   atomic.Pointer[loadedGrains]
 	running  runningJobs
+	// sawPillar, if set, is shown the pillar of the configured environment whenever a job has asked for it.
+	sawPillar func(*value.Map)
 }
 
 type loadedGrains struct {

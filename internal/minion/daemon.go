@@ -15,12 +15,13 @@ import (
 // daemon keeps a session with a master, and runs its jobs.
 type daemon struct {
 	*agent
-	dialer  *dialer
-	remote  *remote
-	journal *journal
-	intake  intake
-	life    context.Context // outlasts the request to stop, so that results still go out
-	end     context.CancelFunc
+	dialer     *dialer
+	remote     *remote
+	journal    *journal
+	intake     intake
+	automation automation
+	life       context.Context // outlasts the request to stop, so that results still go out
+	end        context.CancelFunc
 }
 
 // Serve runs a minion until ctx ends, and then lets its jobs finish for a while.
@@ -38,6 +39,7 @@ func newDaemon(c *config.Config, log *slog.Logger) (*daemon, error) {
 		return nil, err
 	}
 	d := &daemon{agent: a, remote: newRemote(a)}
+	a.sawPillar = d.followPillar
 	if a.upstream = d.remote; a.isLocal() {
 		if a.upstream, err = newLocal(a); err != nil {
 			return nil, err
@@ -122,6 +124,7 @@ func (d *daemon) serve(ctx context.Context, address string) (connected bool, rea
 	}
 	defer context.AfterFunc(s.requests.Context(), jobs.Close)()
 	d.log.Info("connected to the master " + address)
+	go d.arrive(s)
 	var mux pubsub.Mux[*session]
 	pubsub.OnNotice(&mux, pubsub.Published, d.take)
 	return true, fmt.Errorf("lost the master %s: %w", address, s.requests.Fail(mux.Serve(jobs, s)))

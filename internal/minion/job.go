@@ -86,7 +86,7 @@ func (j *job) call(host *modules.Host, invocation pubsub.Invocation) Outcome {
 	if err != nil {
 		return failed(err)
 	}
-	args := words.Parse(&f.Signature, invocation.Words, j.Verbatim)
+	args := words.Args(&f.Signature, invocation, j.Verbatim)
 	j.learn(secret.Keys(j.agent.config.Texts("secret_keys")).InArgs(&f.Signature, args))
 	result, err := f.Call(host, args)
 	outcome := Outcome{Value: result, Outputter: f.Output}
@@ -170,6 +170,7 @@ func (j *job) Pillar(ctx context.Context, env string, overrides *value.Map) (*va
 		return nil, err
 	}
 	j.learn(secrets)
+	j.showPillar(env, data)
 	if overrides.Len() > 0 {
 		j.learn(secret.Keys(c.Texts("secret_keys")).Find(overrides))
 		data.Merge(overrides.Copy(), c.Bool("pillar_merge_lists"))

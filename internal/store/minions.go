@@ -25,7 +25,10 @@ func (s *Store) SetMinion(m Minion) error {
 
 // DeleteMinion forgets what a key has reported.
 func (s *Store) DeleteMinion(id string, key keys.Public) error {
-	return s.write(statement{"DELETE FROM minions WHERE id = $1 AND public_key = $2", []any{id, []byte(key)}})
+	return s.write(
+		statement{"DELETE FROM minions WHERE id = $1 AND public_key = $2", []any{id, []byte(key)}},
+		statement{"DELETE FROM mine WHERE minion = $1 AND public_key = $2", []any{id, []byte(key)}},
+	)
 }
 
 // Minions returns every record.

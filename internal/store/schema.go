@@ -35,6 +35,15 @@ CREATE TABLE minions (
 	disputed   BOOLEAN NOT NULL
 );
 
+CREATE TABLE mine (
+	minion     TEXT NOT NULL,
+	name       TEXT NOT NULL,
+	public_key BLOB NOT NULL, -- that published it
+	sealed     BLOB NOT NULL, -- encrypted: the value, and who may read it
+	PRIMARY KEY (minion, name)
+);
+CREATE INDEX mine_by_name ON mine (name, minion);
+
 CREATE TABLE audit (
 	at      BIGINT NOT NULL, -- Unix nanoseconds
 	who     TEXT NOT NULL,

@@ -11,7 +11,7 @@ import (
 func Describe(catalog function.Catalog, calls []pubsub.Invocation, verbatim []string) (functions, arguments value.Value) {
 	names, lists := value.NewList(), value.NewList()
 	for _, call := range calls {
-		args := Parse(SignatureOf(catalog, call.Function), call.Words, verbatim)
+		args := Args(SignatureOf(catalog, call.Function), call, verbatim)
 		list := value.NewList(args.Positional...)
 		if args.Keywords.Len() > 0 {
 			args.Keywords.Set("__kwarg__", value.Bool(true))

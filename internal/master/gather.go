@@ -1,0 +1,59 @@
+package master
+
+import (
+	"context"
+
+	"brine/internal/control"
+	"brine/internal/store"
+	"brine/pubsub"
+)
+
+// lifetime ends when nobody waits for the operator's requests any more.
+func (o *operator) lifetime() context.Context {
+	if o.conn == nil { // the master acts by itself
+		return o.ctx
+	}
+	return o.conn.Context()
+}
+
+// gather publishes a job, and returns how it has ended on each target, sorted by id and with secrets masked.
+func (o *operator) gather(ctx context.Context, request control.Publication) ([]store.Result, error) {
+	ended, open, done := map[string]pubsub.Result{}, 0, make(chan struct{})
+	count := func(change int) {
+		if open += change; open == 0 {
+			close(done)
+		}
+	}
+	w := &watcher{
+		jobs:    map[*job]bool{},
+		started: func(start control.Start) { count(len(start.Targets[pubsub.Sent]) + len(start.Targets[pubsub.Queued])) },
+		event: func(event control.Event) {
+			if status := event.Result.Status; status != "" && !status.Open() {
+				ended[event.Minion] = event.Result
+				count(-1)
+			}
+		},
+	}
+	receipt, err := o.publish(o.caller, request, w)
+	if receipt.JID == "" {
+		return nil, err
+	}
+	select {
+	case <-done:
+	case <-ctx.Done():
+		err = context.Cause(ctx)
+	}
+	if o.unwatch(w); err != nil {
+		return nil, err
+	}
+	results, j := make([]store.Result, len(receipt.Minions)), &job{pending: pending{Job: request.Job}}
+	for i, id := range receipt.Minions {
+		results[i] = store.Result{Minion: id, Result: pubsub.Result{JID: receipt.JID, Status: pubsub.NotConnected, Code: 1}}
+		if result, found := ended[id]; found {
+			for _, mn := range o.lookUp([]string{id}) {
+				results[i] = o.forStoring(mn, j, result)
+			}
+		}
+	}
+	return results, nil
+}

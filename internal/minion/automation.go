@@ -1,0 +1,103 @@
+package minion
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"brine/internal/value"
+	"brine/modules/mine"
+	"brine/pubsub"
+)
+
+// automation is what a daemon does by itself. It holds no timer while nothing is asked for.
+type automation struct {
+	mu      sync.Mutex
+	started bool       // by the first session
+	pillar  *value.Map // those keys of the last pillar that ask for work
+	mine    *time.Timer
+}
+
+// arrive follows each subscription.
+func (d *daemon) arrive(s *session) {
+	pillarMayHoldWork, err := pubsub.Arrive.Ask(d.life, s.requests, pubsub.Arrival{})
+	if err != nil {
+		return // the next session tries again
+	}
+	d.automation.mu.Lock()
+	hadWork := d.automation.pillar.Len() > 0
+	d.automation.mu.Unlock()
+	if pillarMayHoldWork || hadWork {
+		if pillar, err := (&job{agent: d.agent}).Pillar(d.life, "", nil); err != nil {
+			d.log.Error("cannot look for a schedule, beacons and mine_functions in the pillar: " + err.Error())
+		} else {
+			d.followPillar(pillar)
+		}
+	}
+	d.automation.mu.Lock()
+	defer d.automation.mu.Unlock()
+	d.automation.started = true
+	d.planMine(0)
+}
+
+// showPillar lets a daemon follow the pillar at no cost. Its own chores have no
+// id and are left out, or a pillar that differs on each render would set them off for ever.
+func (j *job) showPillar(env string, pillar *value.Map) {
+	c := j.agent.config
+	usual := env == "" || env == c.Text("pillarenv") || c.Bool("pillarenv_from_saltenv") && env == c.Text("saltenv")
+	if usual && j.JID != "" && j.agent.sawPillar != nil {
+		j.agent.sawPillar(pillar)
+	}
+}
+
+func (d *daemon) followPillar(pillar *value.Map) {
+	work := value.NewMap(0)
+	for _, key := range []string{mine.Setting} {
+		if v := pillar.At(key); value.Truth(v) {
+			work.Set(key, value.Copy(v))
+		}
+	}
+	a := &d.automation
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	old := a.pillar
+	if a.pillar = work; !a.started {
+		return
+	}
+	if !value.Equal(old.At(mine.Setting), work.At(mine.Setting)) {
+		d.planMine(0)
+	}
+}
+
+// planMine sets the time of the next mine.update. The caller holds automation.mu.
+func (d *daemon) planMine(wait time.Duration) {
+	a := &d.automation
+	if a.mine != nil {
+		a.mine.Stop()
+	}
+	if !d.config.Bool("mine_enabled") || d.config.Map(mine.Setting).Len() == 0 && a.pillar.At(mine.Setting) == nil {
+		return
+	}
+	a.mine = time.AfterFunc(wait, func() {
+		update := &job{agent: d.agent, Job: pubsub.Job{Calls: []pubsub.Invocation{{Function: "mine.update"}}}}
+		if err := update.run(d.life).Err; err != nil {
+			d.log.Error(err.Error())
+		}
+		a.mu.Lock()
+		defer a.mu.Unlock()
+		if interval := 60 * d.config.Seconds("mine_interval"); interval > 0 {
+			d.planMine(interval)
+		}
+	})
+}
+
+// ChangeMine implements mine.Store.
+func (j *job) ChangeMine(ctx context.Context, change pubsub.MineChange) error {
+	_, err := ask(ctx, j.agent.upstream.(*remote), pubsub.ChangeMine, change)
+	return err
+}
+
+// ReadMine implements mine.Store.
+func (j *job) ReadMine(ctx context.Context, query pubsub.MineQuery) ([]pubsub.MineEntry, error) {
+	return ask(ctx, j.agent.upstream.(*remote), pubsub.ReadMine, query)
+}

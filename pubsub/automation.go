@@ -1,0 +1,59 @@
+package pubsub
+
+import (
+	"maps"
+	"slices"
+
+	"brine/internal/pack"
+)
+
+// What a minion asks of its master on its own account, and not for a job's sake.
+// None of them names the minion: the key does.
+var (
+	// Arrive follows each subscription. It returns whether the pillar may hold work for the minion, such as a schedule.
+	Arrive     = Call[Arrival, bool]{Kind: "arrival"}
+	ChangeMine = Call[MineChange, Nothing]{Kind: "mine change"}
+	ReadMine   = Call[MineQuery, []MineEntry]{Kind: "mine query"}
+)
+
+// Arrival says that a daemon takes jobs.
+type Arrival struct{}
+
+// MineEntry is what one minion has published under one name.
+type MineEntry struct {
+	Minion   string // filled in by the master
+	Function string
+	Value    pack.Value
+	// Only minions that this target matches may read it; "" is all.
+	Allow, AllowKind string
+}
+
+// MineChange alters the caller's entries, in the order of its fields.
+type MineChange struct {
+	Clear  bool
+	Delete string
+	Set    []MineEntry
+}
+
+// MineQuery asks for some entries of the minions that a target matches.
+type MineQuery struct {
+	Target, TargetKind string
+	Functions          []string
+}
+
+// Apply returns a minion's entries as the change leaves them.
+func (c MineChange) Apply(entries []MineEntry) []MineEntry {
+	byName := map[string]MineEntry{}
+	for _, entry := range entries {
+		if !c.Clear && entry.Function != c.Delete {
+			byName[entry.Function] = entry
+		}
+	}
+	for _, entry := range c.Set {
+		byName[entry.Function] = entry
+	}
+	return slices.Collect(maps.Values(byName))
+}
+
+// HasArguments says whether a call has any, as words or as values.
+func (i Invocation) HasArguments() bool { return len(i.Words)+len(i.Positional)+len(i.Keywords) > 0 }
