@@ -42,6 +42,8 @@ type Host struct {
 	Saltenv   string            // of the state that is running, else the configured one, else base
 	Live      io.Writer         // if not nil, takes the output of the user's commands as it comes
 	Progress  func(step string) // if not nil, is told what the job is doing
+	// Intercept, if not nil, makes every call of a function by name, or answers in its place.
+	Intercept func(h *Host, f *Func, args function.Args) (value.Value, error)
 
 	job        *job
 	facts      *facts
@@ -112,6 +114,9 @@ func (h *Host) Call(name string, args function.Args) (value.Value, error) {
 	}
 	if f.Effect != function.Pure {
 		h.MarkImpure()
+	}
+	if h.Intercept != nil {
+		return h.Intercept(h, f, args)
 	}
 	return f.Call(h, args)
 }

@@ -22,10 +22,11 @@ type environment struct {
 	// that is all that a second include of the file adds, which also ends cycles.
 	own     map[string]*value.Map
 	loading map[string]bool
+	keys    []string // of the includes that lead to the file being loaded
 }
 
 func newEnvironment(c *compiler, name string) *environment {
-	return &environment{c, name, map[string]*value.Map{}, map[string]bool{}}
+	return &environment{compiler: c, name: name, own: map[string]*value.Map{}, loading: map[string]bool{}}
 }
 
 // include is an item of a file's include list.
@@ -45,29 +46,44 @@ func (e *environment) load(sls top.SLS, vars *value.Map) *value.Map {
 	e.loading[sls.Path] = true
 	defer delete(e.loading, sls.Path)
 	var layers []*value.Map
+	ownFirst := e.Config.Bool("pillar_includes_override_sls")
+	if ownFirst {
+		layers = append(layers, e.layer(sls))
+	}
 	for _, include := range includes {
 		layers = append(layers, e.included(include, vars)...)
 	}
-	at := len(layers)
-	if e.Config.Bool("pillar_includes_override_sls") {
-		at = 0
+	if !ownFirst {
+		layers = append(layers, e.layer(sls))
 	}
-	layers = slices.Insert(layers, at, own.Copy())
 	for _, layer := range layers[1:] {
 		e.merge(layers[0], layer)
 	}
 	return layers[0]
 }
 
+// layer returns a copy of what a loaded file said itself, for merging.
+func (e *environment) layer(sls top.SLS) *value.Map {
+	if data := e.own[sls.Path]; e.trace != nil {
+		for _, key := range slices.Backward(e.keys) {
+			data = nest(data, key)
+		}
+		e.trace(sls, data)
+	}
+	return e.own[sls.Path].Copy()
+}
+
 // included returns the data of each file that an include names. Without defaults it passes on the includer's.
 func (e *environment) included(include include, inherited *value.Map) []*value.Map {
 	var layers []*value.Map
+	e.keys = append(e.keys, include.key)
+	defer func() { e.keys = e.keys[:len(e.keys)-1] }()
 	for _, sls := range e.find(include.Item) {
-		data, seen := e.own[sls.Path]
-		if !seen || include.defaults != nil && !e.loading[sls.Path] {
+		var data *value.Map
+		if _, seen := e.own[sls.Path]; !seen || include.defaults != nil && !e.loading[sls.Path] {
 			data = e.load(sls, cmp.Or(include.defaults, inherited))
 		} else {
-			data = data.Copy()
+			data = e.layer(sls)
 		}
 		if data.Len() > 0 {
 			layers = append(layers, nest(data, include.key))

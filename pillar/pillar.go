@@ -22,6 +22,10 @@ type Request struct {
 	Saltenv string
 	// Overrides, which may be nil, win over the files.
 	Overrides *value.Map
+	// Selection, if not nil, takes the place of what the top files choose.
+	Selection top.Selection
+	// Trace, if not nil, is shown what each file says itself, in the order of merging. It must not change the data.
+	Trace func(file top.SLS, data *value.Map)
 	// NewRenderer returns a renderer whose Files are the pillar tree, whose Config
 	// has the minion's id, and whose templates get visible as their pillar.
 	NewRenderer func(visible *value.Map) *render.Renderer
@@ -29,7 +33,7 @@ type Request struct {
 
 // Compile returns a pillar of the caller's own, or an *Error: never a part of one.
 func Compile(request Request) (*value.Map, error) {
-	c := &compiler{Renderer: request.NewRenderer(request.Overrides.Copy())}
+	c := &compiler{Renderer: request.NewRenderer(request.Overrides.Copy()), trace: request.Trace}
 	pillar, err := c.compile(request)
 	if fault, ok := errors.AsType[*top.FileError](err); ok {
 		c.fail(fault.File, fault.Err)
@@ -46,6 +50,7 @@ type compiler struct {
 	*render.Renderer
 	strategy merge.Strategy
 	failures []Failure
+	trace    func(top.SLS, *value.Map)
 }
 
 func (c *compiler) fail(file string, err error) { c.failures = append(c.failures, Failure{file, err}) }
@@ -77,6 +82,9 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 }
 
 func (c *compiler) selection(request Request) (top.Selection, error) {
+	if request.Selection != nil {
+		return request.Selection, nil
+	}
 	only := request.Env
 	if only == "" && c.Config.Bool("pillarenv_from_saltenv") {
 		only = request.Saltenv

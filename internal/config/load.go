@@ -22,6 +22,16 @@ func DefaultDir() string { return cmp.Or(os.Getenv("SALT_CONFIG_DIR"), "/etc/sal
 // Load reads a role's file in dir with all that it includes. A missing file
 // gives the defaults. It also returns the settings that nobody knows.
 func Load(role Role, dir string) (*Config, []Unknown, error) {
+	c, unknown, err := LoadUsable(role, dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	return c, unknown, nil
+}
+
+// LoadUsable is Load that leaves out each faulty setting, and returns the rest
+// beside the error. There is no Config only if a file cannot be read.
+func LoadUsable(role Role, dir string) (*Config, []Unknown, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, nil, err
@@ -46,14 +56,11 @@ func Load(role Role, dir string) (*Config, []Unknown, error) {
 		given.Set("saltenv", env)
 	}
 	unknown, err := review(role, given)
-	if err != nil {
-		return nil, nil, err
-	}
 	c = New(role, given)
 	c.values.Set("config_dir", value.String(dir))
 	c.values.Set("conf_file", value.String(path))
 	c.applyRootDir()
-	return c, unknown, nil
+	return c, unknown, err
 }
 
 func readFile(path string) (*value.Map, error) {

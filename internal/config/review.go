@@ -25,14 +25,15 @@ func (u Unknown) String() string {
 	return fmt.Sprintf("%s: unknown setting %s; did you mean %s?", u.Pos, u.Name, u.Guess)
 }
 
-// review checks each setting that a user wrote, and reports every fault at once.
+// review checks each setting that a user wrote, and reports every fault at once. It removes the faulty ones.
 func review(role Role, given *value.Map) (unknown []Unknown, err error) {
 	var faults []error
-	for key, v := range given.All() {
+	for key, v := range given.Clone().All() {
 		name, pos := value.Str(key), given.Pos(key)
 		known, fault := judge(role, name, v)
 		if fault != nil {
 			faults = append(faults, source.Errorf(pos, "%s: %w", name, fault))
+			given.DeleteKey(key)
 		} else if !known {
 			unknown = append(unknown, Unknown{pos, name, spell.Guess(name, knownNames())})
 		}

@@ -27,7 +27,7 @@ func (s *Signature) bind(args Args) (reflect.Value, error) {
 			b.field(p).Set(reflect.ValueOf(others))
 		case slices.Contains(b.given, p):
 		case p.Required:
-			return b.target, fmt.Errorf("%s needs the argument %s", s.Name, p.Name)
+			return b.target, s.needs(p)
 		case p.Default != "":
 			if err := convert(b.field(p), defaultValue(p)); err != nil {
 				return b.target, fmt.Errorf("%s declares a bad default for %s: %w", s.Name, p.Name, err)

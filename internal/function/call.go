@@ -2,7 +2,10 @@ package function
 
 import (
 	"fmt"
+	"reflect"
+	"slices"
 
+	"brine/internal/source"
 	"brine/internal/value"
 )
 
@@ -13,6 +16,8 @@ type Args struct {
 	// Warn, if set, is told of a keyword that the function does not know,
 	// which is otherwise an error. SLS files have such keywords.
 	Warn func(error)
+	// Pos is the line of the template that makes the call, if one does.
+	Pos source.Pos
 }
 
 // Keywords builds arguments from names that alternate with their values.
@@ -46,4 +51,26 @@ func (f *Func[E, R]) Call(env E, args Args) (result R, err error) {
 func (s *Signature) Check(args Args) error {
 	_, err := s.bind(args)
 	return err
+}
+
+// Faults is Check for keywords, which goes on after a fault. Args.Warn explains warn.
+func (s *Signature) Faults(keywords *value.Map, warn func(error)) (faults []error) {
+	b := binding{Signature: s, target: reflect.New(s.argsType)}
+	for key, v := range keywords.All() {
+		one := value.NewMap(1)
+		one.SetAt(key, v, keywords.Pos(key))
+		if _, err := b.keywords(Args{Keywords: one, Warn: warn}); err != nil {
+			faults = append(faults, err)
+		}
+	}
+	for i, p := range s.Params() {
+		if p.Required && !slices.Contains(b.given, &s.params[i]) {
+			faults = append(faults, s.needs(&s.params[i]))
+		}
+	}
+	return faults
+}
+
+func (s *Signature) needs(p *Param) error {
+	return fmt.Errorf("%s needs the argument %s", s.Name, p.Name)
 }

@@ -44,6 +44,7 @@ type Info struct {
 	Effect  Effect
 	Lacks   []string // arguments that Salt has and Brine refuses
 	Output  string   // the outputter that suits the result, if not the default one
+	Masked  bool     // secrets are masked in the live result, as in that of a state run
 }
 
 // Signature is a declaration without its code.

@@ -82,5 +82,5 @@ func (r *render) unknown(name string, test bool) error {
 	for _, f := range all {
 		names = append(names, f.Name)
 	}
-	return fmt.Errorf("No %s named '%s'%s", kind, name, spell.Hint(name, names))
+	return python.NameError(fmt.Sprintf("No %s named '%s'%s", kind, name, spell.Hint(name, names)))
 }

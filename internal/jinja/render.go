@@ -2,7 +2,9 @@ package jinja
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -86,7 +88,7 @@ func (r *render) placed(err error) *source.Error {
 	own, ok := err.(*source.Error) //nolint:errorlint // A wrapped one is part of another message.
 	switch {
 	case !ok:
-		here.Err = err
+		here.Err = classified(err)
 	case own.Pos == source.Pos{}:
 		here.Err = own.Err
 	default:
@@ -100,6 +102,18 @@ func (r *render) placed(err error) *source.Error {
 		here.Chain = append(here.Chain, site.pos)
 	}
 	return here
+}
+
+// DataError is a fault that the same template may not have with other data, unlike one of syntax or of a name.
+type DataError struct{ error }
+
+func (e DataError) Unwrap() error { return e.error }
+
+func classified(err error) error {
+	if _, ofName := errors.AsType[python.NameError](err); ofName || errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return DataError{err}
 }
 
 func (r *render) sourcePos() source.Pos { return r.scope.unit.Pos(int(r.pos.Line)) }

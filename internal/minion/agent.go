@@ -47,7 +47,7 @@ type loadedGrains struct {
 }
 
 func newAgent(c *config.Config, log *slog.Logger) (*agent, error) {
-	c, err := withID(c)
+	c, err := WithID(c, true)
 	if err != nil {
 		return nil, err
 	}

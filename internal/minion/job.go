@@ -97,7 +97,7 @@ func (j *job) call(host *modules.Host, invocation pubsub.Invocation) Outcome {
 	} else if reportsFailure(result) {
 		outcome.Code = 1
 	}
-	if runsStates(f) && !j.ShowSecrets {
+	if (runsStates(f) || f.Masked) && !j.ShowSecrets {
 		return j.masked(outcome)
 	}
 	return outcome

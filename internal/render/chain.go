@@ -79,12 +79,28 @@ func (r *Renderer) chain(text source.Text, defaultChain string) (chain, error) {
 	return c, nil
 }
 
-func (r *Renderer) parseChain(spec string) (c chain, err error) {
+// ChainOf returns the renderers that a file's #! line names, or else those of the default chain.
+func ChainOf(content, defaultChain string) []string {
+	if spec, found := shebang(content); found {
+		return chainParts(spec)
+	}
+	return chainParts(defaultChain)
+}
+
+func chainParts(spec string) []string {
 	if format, found := strings.CutSuffix(spec, "_jinja"); found {
 		spec = "jinja|" + format // the older spelling, as in yaml_jinja
 	}
-	for part := range strings.SplitSeq(spec, "|") {
-		name, option, _ := strings.Cut(strings.TrimSpace(part), " ")
+	parts := strings.Split(spec, "|")
+	for i, part := range parts {
+		parts[i] = strings.TrimSpace(part)
+	}
+	return parts
+}
+
+func (r *Renderer) parseChain(spec string) (c chain, err error) {
+	for _, part := range chainParts(spec) {
+		name, option, _ := strings.Cut(part, " ")
 		if !r.allows(name) {
 			r.Log.Warn("a renderer is skipped, as renderer_whitelist or renderer_blacklist says", "renderer", name)
 			continue

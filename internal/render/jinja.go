@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -61,6 +62,12 @@ func (s *scope) environment() (*jinja.Environment, error) {
 	}
 	environments.Store(d, env)
 	return env, nil
+}
+
+// Syntax returns how Jinja reads templates under a setting: jinja_sls_env, or jinja_env for file templates.
+func (r *Renderer) Syntax(setting string) (jinja.Syntax, error) {
+	d, err := (&scope{Renderer: r}).dialect(setting)
+	return d.Syntax, cmp.Or(err, d.Check())
 }
 
 func (s *scope) dialect(setting string) (dialect, error) {

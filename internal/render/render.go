@@ -62,7 +62,18 @@ func (r *Renderer) Data(t Template) (value.Value, error) {
 }
 
 // DataBy is Data with another default chain.
-func (r *Renderer) DataBy(defaultChain string, t Template) (data value.Value, err error) {
+func (r *Renderer) DataBy(defaultChain string, t Template) (value.Value, error) {
+	return r.through(defaultChain, t, true)
+}
+
+// Expand is Data up to the parser: the text that the template engines of the chain give.
+func (r *Renderer) Expand(t Template) (string, error) {
+	text, err := r.through(r.Config.Text("renderer"), t, false)
+	expanded, _ := text.(value.String)
+	return string(expanded), err
+}
+
+func (r *Renderer) through(defaultChain string, t Template, parse bool) (data value.Value, err error) {
 	defer value.Catch(&err)
 	t.Content = strings.TrimPrefix(t.Content, "\ufeff")
 	if at := firstInvalid(t.Content); at >= 0 {
@@ -74,6 +85,9 @@ func (r *Renderer) DataBy(defaultChain string, t Template) (data value.Value, er
 	chain, err := r.chain(t.Text, defaultChain)
 	if err != nil {
 		return nil, err
+	}
+	if !parse {
+		chain.parse = nil
 	}
 	return r.runChain(chain, t)
 }

@@ -100,6 +100,7 @@ func (f *saltFunction) String() string { return "<function " + f.name + ">" }
 
 func (f *saltFunction) Call(c *jinja.Call, args function.Args) (value.Value, error) {
 	args, undefined := plainArgs(c, args)
+	args.Pos = c.Pos()
 	if undefined == nil {
 		return f.renderer.Host.Evaluate(f.name, args)
 	}

@@ -24,17 +24,20 @@ type Pillar struct {
 }
 
 // Compile renders a pillar on base, whose Files are the pillar tree and whose Config has the minion's id.
-func Compile(base modules.Host, grains *value.Map, env string) (compiled Pillar, err error) {
+func Compile(base modules.Host, grains *value.Map, env string) (Pillar, error) {
+	return CompileFor(base, grains, pillar.Request{Env: env})
+}
+
+// CompileFor is Compile for a request, whose Saltenv and NewRenderer it fills in.
+func CompileFor(base modules.Host, grains *value.Map, request pillar.Request) (compiled Pillar, err error) {
 	defer value.Catch(&err)
 	base.Minion = minion{grains}
 	host := modules.NewHost(base)
-	data, err := pillar.Compile(pillar.Request{
-		Env:     env,
-		Saltenv: base.Config.Text("saltenv"),
-		NewRenderer: func(visible *value.Map) *render.Renderer {
-			return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
-		},
-	})
+	request.Saltenv = base.Config.Text("saltenv")
+	request.NewRenderer = func(visible *value.Map) *render.Renderer {
+		return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
+	}
+	data, err := pillar.Compile(request)
 	if err != nil {
 		return Pillar{}, err
 	}

@@ -99,9 +99,15 @@ func (s SLS) Resolve(include string) (string, error) {
 
 // Render reads s and renders it, with further variables if vars is not nil.
 func (s SLS) Render(r *render.Renderer, vars *value.Map) (value.Value, error) {
-	content, err := r.Files.Read(s.Ref)
-	if err != nil {
+	t, err := s.Template(r.Files)
+	if t.Vars = vars; err != nil {
 		return nil, err
 	}
-	return r.Data(render.Template{Text: source.Text{File: s.Path, Content: content}, Env: s.Env, SLS: s.Name, Vars: vars})
+	return r.Data(t)
+}
+
+// Template reads s.
+func (s SLS) Template(files *fileserver.View) (render.Template, error) {
+	content, err := files.Read(s.Ref)
+	return render.Template{Text: source.Text{File: s.Path, Content: content}, Env: s.Env, SLS: s.Name}, err
 }

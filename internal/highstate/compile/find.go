@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -86,6 +87,15 @@ func (f *finder) cannotExtend(t Target, found []located, from *Block, pos source
 	} else if len(f.Faults) < maxGuesses {
 		hint = spell.Hint(t.Pattern, slices.Collect(maps.Keys(f.byID)))
 	}
-	f.fault(pos, "Cannot extend ID '%s' in '%s:%s'. It is not part of the high state.\nCheck the ID, and that its SLS is included%s",
+	message := fmt.Sprintf("Cannot extend ID '%s' in '%s:%s'. It is not part of the high state.\nCheck the ID, and that its SLS is included%s",
 		t.Pattern, from.Env, from.SLS, hint)
+	f.Faults = append(f.Faults, &source.Error{Pos: pos, Err: &NoTargetError{t, message}})
 }
+
+// NoTargetError says that an extend or a requisite names no state.
+type NoTargetError struct {
+	Target
+	Message string
+}
+
+func (e *NoTargetError) Error() string { return e.Message }

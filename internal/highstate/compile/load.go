@@ -18,12 +18,25 @@ const firstAutoOrder = 10000
 // Loader renders SLS files and what they include, each once, into its High.
 type Loader struct {
 	*High
+	Files     []top.SLS // all that it has read
 	renderer  *render.Renderer
 	loaded    map[slsKey]bool
 	nextOrder int
 }
 
 type slsKey struct{ env, name string }
+
+// RenderError says that a file gave no data.
+type RenderError struct {
+	File top.SLS
+	Err  error
+}
+
+func (e *RenderError) Error() string {
+	return fmt.Sprintf("Rendering SLS '%s:%s' failed: %v", e.File.Env, e.File.Name, e.Err)
+}
+
+func (e *RenderError) Unwrap() error { return e.Err }
 
 // NewLoader returns a loader that has read nothing yet.
 func NewLoader(r *render.Renderer) *Loader {
@@ -51,7 +64,7 @@ func (l *Loader) loadAll(env top.Environment, format string) {
 			} else if err != nil {
 				l.Faults = append(l.Faults, &source.Error{Pos: item.Pos, Err: err})
 			} else if key := (slsKey{env.Name, name}); !l.loaded[key] {
-				l.loaded[key] = true
+				l.loaded[key], l.Files = true, append(l.Files, file)
 				rendered, err := file.Render(l.renderer, nil)
 				l.take(file, rendered, err)
 			}
@@ -83,7 +96,7 @@ func (l *Loader) take(file top.SLS, rendered value.Value, err error) {
 	data, isMap := rendered.(*value.Map)
 	switch {
 	case err != nil:
-		l.Faults = append(l.Faults, fmt.Errorf("Rendering SLS '%s:%s' failed: %w", file.Env, file.Name, err))
+		l.Faults = append(l.Faults, &RenderError{file, err})
 	case !isMap && value.Truth(rendered):
 		l.fault(source.Pos{File: file.Path}, "SLS %s does not render to a dictionary", file.Name)
 	default:

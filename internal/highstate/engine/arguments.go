@@ -8,6 +8,7 @@ import (
 	"brine/internal/highstate/compile"
 	"brine/internal/source"
 	"brine/internal/value"
+	"brine/states"
 )
 
 // IsGlobal says whether an argument is the engine's, and so is valid on any state.
@@ -48,14 +49,19 @@ func (c *call) warnOfUnsupported() {
 
 // keywords returns the function's own copy of its arguments, with the slots filled.
 func (c *call) keywords() (*value.Map, error) {
-	args := c.node.Args
+	keywords := Keywords(c.node.Args, c.function)
+	return keywords, c.fillSlots(keywords)
+}
+
+// Keywords returns a copy of those of a state's arguments that go to its function.
+func Keywords(args *value.Map, f *states.Func) *value.Map {
 	keywords := value.NewMap(args.Len())
 	for key, v := range args.All() {
-		if name := value.Str(key); !IsGlobal(name) || c.function.Param(name) != nil {
+		if name := value.Str(key); !IsGlobal(name) || f.Param(name) != nil {
 			keywords.SetAt(key, value.Copy(v), args.Pos(key))
 		}
 	}
-	return keywords, c.fillSlots(keywords)
+	return keywords
 }
 
 // enterScope gives the call a host with the state's environment, user and umask.

@@ -31,7 +31,7 @@ func Nothing(reason string) *Undefined {
 // NoVariable returns the value of a name that is not among known.
 func (rt *Runtime) NoVariable(name string, known Named) *Undefined {
 	return &Undefined{rt.lenient, func() error {
-		return fmt.Errorf("Jinja variable '%s' is undefined%s", name, spell.Hint(name, known.Names()))
+		return NameError(fmt.Sprintf("Jinja variable '%s' is undefined%s", name, spell.Hint(name, known.Names())))
 	}}
 }
 
@@ -40,10 +40,24 @@ func (rt *Runtime) NoMember(owner, key value.Value) *Undefined {
 	return &Undefined{rt.lenient, func() error {
 		kind := Describe(owner)
 		if name, ok := key.(value.String); ok {
-			return fmt.Errorf("%s has no attribute %s%s", kind, rt.Repr(name), spell.Hint(string(name), memberNames(owner)))
+			message := fmt.Sprintf("%s has no attribute %s%s", kind, rt.Repr(name), spell.Hint(string(name), memberNames(owner)))
+			if _, isData := owner.(*value.Map); !isData && isNamed(owner) {
+				return NameError(message)
+			}
+			return errors.New(message)
 		}
 		return fmt.Errorf("%s has no element %s", kind, rt.Repr(key))
 	}}
+}
+
+// NameError says that no variable, filter or function has some name, whatever the data is.
+type NameError string
+
+func (e NameError) Error() string { return string(e) }
+
+func isNamed(v value.Value) bool {
+	_, named := v.(Named)
+	return named
 }
 
 func memberNames(v value.Value) []string {
