@@ -29,6 +29,9 @@ func Walk(top string, visit func(Node) error) error {
 	return walk(dir, Node{}, visit)
 }
 
+// Walk visits all that lies below a node that is a folder, as the function Walk does.
+func (n Node) Walk(visit func(Node) error) error { return descend(n, visit) }
+
 func walk(dir *os.Root, parent Node, visit func(Node) error) error {
 	names, err := namesIn(dir)
 	if err != nil {
