@@ -14,7 +14,7 @@ import (
 type KeyValues struct {
 	Key       *string     `arg:"key" doc:"The key."`
 	Value     value.Value `arg:"value" doc:"Its value."`
-	KeyValues *value.Map  `arg:"key_values" doc:"Keys with their values, instead of key and value."`
+	Pairs     *value.Map  `arg:"key_values" doc:"Keys with their values, instead of key and value."`
 	Separator string      `arg:"separator" default:"=" doc:"All that stands between a key and its value."`
 	IfNotFound
 	Count           int    `arg:"count" default:"1" doc:"How many lines a key may have. Further ones are removed; -1 sets all."`
@@ -54,7 +54,7 @@ func (k KeyValues) Apply(content string) (edited string, report Report, err erro
 }
 
 func (k KeyValues) settings() (settings []*setting, err error) {
-	pairs := k.KeyValues
+	pairs := k.Pairs
 	switch single := k.Key != nil && k.Value != nil; {
 	case single && pairs != nil:
 		return nil, errors.New("file.keyvalue can not combine key_values with key and value")

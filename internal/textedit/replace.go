@@ -18,13 +18,13 @@ type IfNotFound struct {
 
 // Flags is the parameters flags and bufsize.
 type Flags struct {
-	Flags   value.Value `arg:"flags" default:"MULTILINE" doc:"The flags of Python's re module, as a number or as names."`
+	Given   value.Value `arg:"flags" default:"MULTILINE" doc:"The flags of Python's re module, as a number or as names."`
 	BufSize value.Value `arg:"bufsize" doc:"Makes no difference: a pattern always sees the whole file."`
 }
 
 // Read returns the flags. As in Salt, which matches bytes, classes such as \w are ASCII unless UNICODE is given.
 func (f Flags) Read() (pattern.Flags, error) {
-	flags, err := pattern.FlagsOf(f.Flags)
+	flags, err := pattern.FlagsOf(f.Given)
 	if flags&(pattern.Unicode|pattern.Locale) == 0 {
 		flags |= pattern.ASCII
 	}

@@ -2,12 +2,11 @@ package archive
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"errors"
 	"hash"
 	"hash/crc32"
 	"io"
-
-	"github.com/klauspost/compress/flate"
 )
 
 var errPassword = errors.New("the password is wrong, or the archive is damaged")

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-
-	"github.com/klauspost/compress/flate"
 )
 
 // Numbers of the zip format.
@@ -23,7 +21,6 @@ func openZip(content io.ReaderAt, size int64) (*zip.Reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a ZIP file: %w", err)
 	}
-	members.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	members.RegisterDecompressor(methodBzip2, func(r io.Reader) io.ReadCloser { return io.NopCloser(bzip2.NewReader(r)) })
 	return members, nil
 }

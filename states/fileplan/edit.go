@@ -1,7 +1,11 @@
 package fileplan
 
 import (
+	"cmp"
+
+	"brine/internal/diff"
 	"brine/internal/textedit"
+	"brine/modules/file"
 )
 
 // Edit is a change to the text of a file.
@@ -29,7 +33,11 @@ func (p *Plan) Edit(e Edit) (found Found, err error) {
 	if after != before {
 		e.Content = Text(after)
 	}
-	return p.File(e.File)
+	found, err = p.File(e.File)
+	if !found.Old.Exists && len(after) <= diff.MaxSize {
+		found.Diff = cmp.Or(file.HiddenDiff(p.c.Config.Bool("obfuscate_templates"), e.HideDiff), diff.Unified("", after))
+	}
+	return found, err
 }
 
 func (e Entry) editable() (string, error) {

@@ -31,10 +31,14 @@ func (r *report) note(format string, args ...any) { fmt.Fprintf(&r.would, format
 
 // noteKey notes what happens to an option.
 func (r *report) noteKey(what, section, key string) {
-	if section != "" {
-		key += " in section " + section
+	r.note("%s key %s", what, keyIn(section, key))
+}
+
+func keyIn(section, key string) string {
+	if section == "" {
+		return key
 	}
-	r.note("%s key %s", what, key)
+	return key + " in section " + section
 }
 
 // set reports the change of an option.

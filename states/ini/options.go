@@ -70,6 +70,8 @@ var optionsAbsent = states.Declare(function.Info{
 				if old := f.RemoveOption(section, key); old != nil {
 					r.noteKey("Deleted", section, key)
 					r.set(section, key, old)
+				} else {
+					r.note("Key %s does not exist", keyIn(section, key))
 				}
 			}
 		}
