@@ -2,14 +2,34 @@ package catalog
 
 import (
 	"brine/modules"
+	"brine/modules/alternatives"
+	"brine/modules/disk"
 	"brine/modules/dns"
 	"brine/modules/http"
+	"brine/modules/kmod"
+	"brine/modules/locale"
+	"brine/modules/mount"
 	"brine/modules/network"
+	"brine/modules/sysctl"
+	"brine/modules/timezone"
 	"brine/states"
+	alternativesstates "brine/states/alternatives"
+	kmodstates "brine/states/kmod"
+	localestates "brine/states/locale"
+	mountstates "brine/states/mount"
+	sysctlstates "brine/states/sysctl"
+	timezonestates "brine/states/timezone"
 )
 
 func systemFunctions() [][]*modules.Func {
-	return [][]*modules.Func{network.Functions(), http.Functions(), dns.Functions()}
+	return [][]*modules.Func{
+		network.Functions(), http.Functions(), dns.Functions(), disk.Functions(), sysctl.Functions(), alternatives.Functions(), timezone.Functions(),
+		locale.Functions(), kmod.Functions(), mount.Functions(),
+	}
 }
 
-func systemStates() [][]*states.Func { return nil }
+func systemStates() [][]*states.Func {
+	return [][]*states.Func{
+		sysctlstates.States(), alternativesstates.States(), timezonestates.States(), localestates.States(), kmodstates.States(), mountstates.States(),
+	}
+}

@@ -171,3 +171,10 @@ func (p *Plan) Change(would, did string) *states.Change {
 		return states.Outcome{Comment: did, Changes: changes}, nil
 	}}
 }
+
+// Announce is Change for a state whose dry run gives a comment and no changes.
+func (p *Plan) Announce(would, did string) *states.Change {
+	change := p.Change(would, did)
+	change.Predicted = nil
+	return change
+}
