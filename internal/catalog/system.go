@@ -10,7 +10,10 @@ import (
 	"brine/modules/locale"
 	"brine/modules/mount"
 	"brine/modules/network"
+	"brine/modules/ps"
+	"brine/modules/status"
 	"brine/modules/sysctl"
+	"brine/modules/system"
 	"brine/modules/timezone"
 	"brine/states"
 	alternativesstates "brine/states/alternatives"
@@ -23,8 +26,8 @@ import (
 
 func systemFunctions() [][]*modules.Func {
 	return [][]*modules.Func{
-		network.Functions(), http.Functions(), dns.Functions(), disk.Functions(), sysctl.Functions(), alternatives.Functions(), timezone.Functions(),
-		locale.Functions(), kmod.Functions(), mount.Functions(),
+		network.Functions(), http.Functions(), dns.Functions(), status.Functions(), disk.Functions(), ps.Functions(), system.Functions(),
+		sysctl.Functions(), alternatives.Functions(), timezone.Functions(), locale.Functions(), kmod.Functions(), mount.Functions(),
 	}
 }
 

@@ -2,6 +2,8 @@
 package procfs
 
 import (
+	"cmp"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -62,3 +64,14 @@ func PIDs() ([]int, error) {
 
 // Of returns the path of a file about a process.
 func Of(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
+
+// Line returns the words after the first on the line of a file that starts with this word.
+func Line(path, first string) ([]string, error) {
+	rows, err := Rows(path, 2)
+	for _, row := range rows {
+		if row[0] == first {
+			return row[1:], nil
+		}
+	}
+	return nil, cmp.Or(err, fmt.Errorf("%s has no line for %s", path, first))
+}
