@@ -2,19 +2,29 @@ package catalog
 
 import (
 	"brine/modules"
+	"brine/modules/gem"
 	"brine/modules/git"
+	"brine/modules/mysql"
+	"brine/modules/npm"
 	"brine/modules/pip"
+	"brine/modules/postgres"
 	"brine/modules/virtualenv"
 	"brine/states"
+	gemstates "brine/states/gem"
 	gitstates "brine/states/git"
+	mysqlstates "brine/states/mysql"
+	npmstates "brine/states/npm"
 	pipstates "brine/states/pip"
+	postgresstates "brine/states/postgres"
 	virtualenvstates "brine/states/virtualenv"
 )
 
 func toolFunctions() [][]*modules.Func {
-	return [][]*modules.Func{git.Functions, pip.Functions, virtualenv.Functions}
+	return [][]*modules.Func{git.Functions, pip.Functions, virtualenv.Functions, npm.Functions, gem.Functions, postgres.Functions, mysql.Functions}
 }
 
 func toolStates() [][]*states.Func {
-	return [][]*states.Func{gitstates.States, pipstates.States, virtualenvstates.States}
+	return [][]*states.Func{
+		gitstates.States, pipstates.States, virtualenvstates.States, npmstates.States, gemstates.States, postgresstates.States, mysqlstates.States,
+	}
 }

@@ -13,3 +13,11 @@ func Text(h *modules.Host, name string) (string, error) {
 	}
 	return value.Str(found), err
 }
+
+// Fill gives an argument that was left empty the Text of a name.
+func Fill(h *modules.Host, argument *string, name string) (err error) {
+	if *argument == "" {
+		*argument, err = Text(h, name)
+	}
+	return err
+}

@@ -1,0 +1,34 @@
+// Package mysql holds the states of a MySQL or MariaDB server. It may import states, toolplan, modules/mysql and the packages below them.
+package mysql
+
+import (
+	"brine/internal/function"
+	"brine/modules/mysql"
+	"brine/states"
+	"brine/states/toolplan"
+)
+
+// States are the state functions of this package.
+var States = []*states.Func{userPresent, userAbsent, databasePresent, databaseAbsent, grantsPresent, grantsAbsent}
+
+// user is the kind of this package's effects, which later states may log in as.
+const user states.Kind = "mysql user"
+
+// declare declares a state that a dry run cannot judge while its server or its login is yet to come.
+func declare[A mysql.Opener](info function.Info, observe func(mysql.Client, A) (*states.Change, error)) *states.Func {
+	info.Lacks = mysql.Unsupported
+	return toolplan.Declare(info, func(c *states.Context, a A) (*states.Change, error) {
+		client, err := a.Open(c.Host)
+		if err != nil {
+			return nil, err
+		}
+		switch change, err := observe(client, a); {
+		case !mysql.Unreachable(err):
+			return change, err
+		case c.Forecast.Exists(user, client.Login, false):
+			return toolplan.Unknown(err), nil
+		default:
+			return nil, &states.MissingError{Err: err}
+		}
+	})
+}

@@ -1,0 +1,89 @@
+// Package postgres holds the states of a PostgreSQL server. It may import states, toolplan, modules/postgres and the packages below them.
+package postgres
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"brine/internal/function"
+	"brine/internal/value"
+	"brine/modules/postgres"
+	"brine/states"
+	"brine/states/toolplan"
+)
+
+// States are the state functions of this package.
+var States = []*states.Func{
+	userPresent, userAbsent, groupPresent, groupAbsent, databasePresent, databaseAbsent, schemaPresent, schemaAbsent,
+	extensionPresent, extensionAbsent, privilegesPresent, privilegesAbsent, tablespacePresent, tablespaceAbsent,
+}
+
+// The kinds of this package's effects.
+const (
+	role     states.Kind = "postgres role"
+	database states.Kind = "postgres database"
+)
+
+type serverArgs struct {
+	MaintenanceDB string `arg:"maintenance_db" doc:"The database to connect to; by default, postgres.maintenance_db, or postgres."`
+	postgres.Login
+}
+
+func (a serverArgs) connection() postgres.Connection { return a.To(a.MaintenanceDB) }
+
+type nameArgs struct {
+	Name string `arg:"name,required" doc:"The name."`
+	serverArgs
+}
+
+type connected interface{ connection() postgres.Connection }
+
+// declare declares a state that a dry run cannot judge while its server or its database is yet to come.
+func declare[A connected](info function.Info, observe func(postgres.Client, A) (*states.Change, error)) *states.Func {
+	return toolplan.Declare(info, func(c *states.Context, a A) (*states.Change, error) {
+		client, err := a.connection().Open(c.Host)
+		if err != nil {
+			return nil, err
+		}
+		change, err := observe(client, a)
+		if _, unreachable := errors.AsType[*postgres.UnreachableError](err); !unreachable {
+			return change, err
+		}
+		if c.Forecast.Exists(database, client.DB, false) || c.Forecast.Exists(role, client.User, false) {
+			return toolplan.Unknown(err), nil
+		}
+		return nil, &states.MissingError{Err: err}
+	})
+}
+
+// find looks for something that a state is to have.
+func find(list func() (postgres.Listing, error), name string) (postgres.Row, bool, error) {
+	if err := postgres.CheckName(name); err != nil {
+		return postgres.Row{}, false, err
+	}
+	all, err := list()
+	row, found := all.Find(name)
+	return row, found, err
+}
+
+// creation is the step that makes something, whose noun is such as "Database".
+func creation(noun, name string, effects ...states.Effect) toolplan.Step {
+	return toolplan.Step{
+		Would: fmt.Sprintf("%s %s is set to be created", noun, name), Did: fmt.Sprintf("The %s %s has been created", strings.ToLower(noun), name),
+		Changes: value.MapOf(name, "Present"), Effects: effects,
+	}
+}
+
+// absent returns the Change that removes something.
+func absent(noun, name string, list func() (postgres.Listing, error), remove func() error) (*states.Change, error) {
+	if all, err := list(); !all.Has(name) {
+		return states.Unchanged("%s %s is not present, so it cannot be removed", noun, name), err
+	}
+	return toolplan.Step{
+		Would: fmt.Sprintf("%s %s is set to be removed", noun, name), Did: fmt.Sprintf("%s %s has been removed", noun, name), Changes: value.MapOf(name, "Absent"),
+	}.By(remove), nil
+}
+
+// differs says whether something is wanted, and is not what there is.
+func differs(wanted, now string) bool { return wanted != "" && wanted != now }
