@@ -30,7 +30,7 @@ func openEncrypted(member *zip.File, password string) (io.Reader, error) {
 	}
 	check := byte(member.CRC32 >> 24)
 	if member.Flags&flagDescriptor != 0 {
-		check = byte(member.ModifiedTime >> 8) //nolint:staticcheck // the cipher is defined on this field
+		check = byte(member.ModifiedTime >> 8)
 	}
 	if header[11] != check {
 		return nil, errPassword
