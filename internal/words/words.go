@@ -25,6 +25,8 @@ func Parse(signature *function.Signature, words, verbatim []string) function.Arg
 			args.Positional = append(args.Positional, argument(next, word))
 		case slices.Contains(verbatim, name):
 			args.Keywords.Set(name, value.String(text))
+		case signature.Param(name) != nil && signature.Param(name).Variadic && strings.HasPrefix(text, "["):
+			args.Keywords.Set(name, typed(text))
 		default:
 			args.Keywords.Set(name, argument(signature.Param(name), text))
 		}
