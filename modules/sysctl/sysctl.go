@@ -121,8 +121,8 @@ func show(_ *modules.Host, a showArgs) (*value.Map, error) {
 	}
 	all := value.NewMap(0)
 	return all, fs.WalkDir(os.DirFS(root), ".", func(path string, _ fs.DirEntry, _ error) error {
-		// Reading stat_refresh makes the kernel work. Folders, and what cannot be read, have no value.
-		if filepath.Base(path) != "stat_refresh" {
+		// Reading these makes the kernel work or warn. Folders, and what cannot be read, have no value.
+		if !slices.Contains([]string{"stat_refresh", "base_reachable_time", "retrans_time"}, filepath.Base(path)) {
 			if text, err := (Named{swapped(path)}).Get(); err == nil {
 				all.Set(swapped(path), value.String(text))
 			}

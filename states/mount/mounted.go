@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"brine/internal/pattern"
@@ -62,36 +61,55 @@ func mounted(c *states.Context, a mountedArgs) (*states.Change, error) {
 	return change, nil
 }
 
-func (j *job) planMount(a mountedArgs, e mount.Entry) error {
-	effect, pending := j.c.Forecast.Lookup(point, e.Name)
-	current, err := mount.At(e.Name)
-	switch planned, _ := effect.Detail.(mount.Entry); {
-	case err != nil:
-		return err
-	case planned.Device == e.Device && slices.Equal(planned.Options, e.Options), current != nil && !pending && !a.Mount:
-		j.settled("Target was already mounted")
-		return nil
-	case current == nil || pending:
-		return j.planFresh(a, e)
+// An occupant is what is mounted at a mount point, as earlier states leave it.
+type occupant struct {
+	device  string
+	right   bool // it is the state's device
+	options mount.Options
+}
+
+func (j *job) occupant(e mount.Entry) (*occupant, error) {
+	if effect, pending := j.c.Forecast.Lookup(point, e.Name); pending {
+		if planned, mounts := effect.Detail.(mount.Entry); mounts {
+			return &occupant{planned.Device, planned.Device == e.Device, planned.Options}, nil
+		}
+		return nil, nil
 	}
-	serves, err := current.Serves(j.c.Host, e)
+	current, err := mount.At(e.Name)
+	if current == nil {
+		return nil, err
+	}
+	right, err := current.Serves(j.c.Host, e)
+	return &occupant{current.Source, right, current.Shown()}, err
+}
+
+func (j *job) planMount(a mountedArgs, e mount.Entry) error {
+	current, err := j.occupant(e)
 	if err != nil {
 		return err
+	} else if current == nil {
+		return j.planFresh(a, e)
 	}
-	if j.settled("Target was already mounted"); !serves {
-		if alias, err := a.allows(current.Source); err != nil {
-			return err
-		} else if !alias {
-			j.would, j.did = "An umount would have been forced because devices do not match.  Watched: "+a.Device, "Target was successfully mounted"
-			j.Do(func() error { return a.Unmount(j.c.Host, e.Name) })
-			j.Report("umount", fmt.Sprintf("Forced unmount because devices don't match. Wanted: %s, current: %s", a.Device, current.Source))
-			j.mount(e, func() error { return a.Mounter.Mount(j.c.Host, e) })
-			j.Report("mount", true)
-			return nil
-		}
-		j.settled("An umount will not be forced because device matched device_name_regex: " + current.Source)
+	alias, err := a.allows(current.device)
+	switch j.settled("Target was already mounted"); {
+	case err != nil || !a.Mount:
+		return err
+	case !current.right && !alias:
+		j.would, j.did = "An umount would have been forced because devices do not match.  Watched: "+a.Device, "Target was successfully mounted"
+		j.replace(a, e, fmt.Sprintf("Forced unmount because devices don't match. Wanted: %s, current: %s", a.Device, current.device))
+		j.Report("mount", true)
+		return nil
+	case !current.right:
+		j.settled("An umount will not be forced because device matched device_name_regex: " + current.device)
 	}
-	return j.planOptions(a, e, *current)
+	return j.planOptions(a, e, current.options)
+}
+
+// replace plans to unmount what is there, and to mount the entry.
+func (j *job) replace(a mountedArgs, e mount.Entry, reason string) {
+	j.Do(func() error { return a.Unmount(j.c.Host, e.Name) })
+	j.Report("umount", reason)
+	j.mount(e, func() error { return a.Mounter.Mount(j.c.Host, e) })
 }
 
 func (a mountedArgs) allows(device string) (bool, error) {
@@ -144,9 +162,9 @@ func (j *job) planFresh(a mountedArgs, e mount.Entry) error {
 }
 
 // planOptions plans to give the right device the right options.
-func (j *job) planOptions(a mountedArgs, e mount.Entry, current mount.Active) error {
+func (j *job) planOptions(a mountedArgs, e mount.Entry, shown mount.Options) error {
 	former, err := j.formerOptions(a, e)
-	differing := strings.Join(a.differing(e, former, current.Shown()), ",")
+	differing := strings.Join(a.differing(e, former, shown), ",")
 	if differing == "" || err != nil {
 		return err
 	}
@@ -157,9 +175,7 @@ func (j *job) planOptions(a mountedArgs, e mount.Entry, current mount.Active) er
 		return nil
 	}
 	// These types take new options only with a new mount.
-	j.Do(func() error { return a.Unmount(j.c.Host, e.Name) })
-	j.Report("umount", "Forced unmount and mount because options ("+differing+") changed")
-	j.mount(e, func() error { return a.Mounter.Mount(j.c.Host, e) })
+	j.replace(a, e, "Forced unmount and mount because options ("+differing+") changed")
 	return nil
 }
 
@@ -176,39 +192,4 @@ func (j *job) formerOptions(a mountedArgs, e mount.Entry) (mount.Options, error)
 		}
 	}
 	return nil, err
-}
-
-func (j *job) planEntry(a mountedArgs, e mount.Entry) error {
-	onlyEntry := j.Empty()
-	status, err := j.insert(a.Table, mount.Insertion{Entry: e, Matching: a.Matching})
-	var need string
-	switch {
-	case status == mount.New && a.Mount:
-		need = "%s is mounted, but needs to be written to the fstab in order to be made persistent."
-	case status == mount.New:
-		need = "%s needs to be written to the fstab in order to be made persistent."
-	case status == mount.Changed && a.Mount:
-		need = "%s is mounted, but its fstab entry must be updated."
-	case status == mount.Changed:
-		need = "The %s fstab entry must be updated."
-	default:
-		j.did += ". Entry already exists in the fstab."
-		return err
-	}
-	if onlyEntry || !a.Mount {
-		j.would += ". " + fmt.Sprintf(need, e.Name)
-	}
-	j.reportEntry(status)
-	return err
-}
-
-func (j *job) reportEntry(status mount.Status) {
-	switch status {
-	case mount.New:
-		j.Report("persist", "new")
-		j.did += ". Added new entry to the fstab."
-	case mount.Changed:
-		j.Report("persist", "update")
-		j.did += ". Updated the entry in the fstab."
-	}
 }

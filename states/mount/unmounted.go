@@ -24,7 +24,12 @@ func unmounted(c *states.Context, a unmountedArgs) (*states.Change, error) {
 		return nil, err
 	}
 	j.settled("Target was already unmounted")
-	if c.Forecast.Exists(point, name, current != nil) {
+	there := current != nil
+	if effect, pending := c.Forecast.Lookup(point, name); pending {
+		planned, mounts := effect.Detail.(mount.Entry)
+		there = mounts && (a.Device == "" || mount.Unescape(a.Device) == planned.Device)
+	}
+	if there {
 		j.would, j.did, j.opaque = fmt.Sprintf("Mount point %s is mounted but should not be", name), "Target was successfully unmounted", true
 		j.Do(func() error { return a.Unmount(c.Host, name) }, states.Effect{Action: states.Remove, Kind: point, Name: name})
 		j.Report("umount", true)
