@@ -1,0 +1,77 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"brine/internal/config"
+	"brine/internal/fleettest"
+	"brine/internal/minion"
+	"brine/internal/value"
+	"brine/keys"
+)
+
+// simulated is a fleet whose minions are goroutines. They share one key pair,
+// which costs each handshake what a key of its own would.
+type simulated struct {
+	*fleettest.Fleet
+	key     keys.Public
+	stopped sync.WaitGroup
+}
+
+func newSimulated(dir string) *simulated {
+	f := &simulated{Fleet: must(fleettest.New(dir))}
+	f.key = must(keys.LoadPair(filepath.Join(dir, "pki"), "minion")).Public
+	check(f.ring().Prepare())
+	check(os.Mkdir(filepath.Join(dir, "pillar"), 0o755))
+	for name, text := range map[string]string{
+		"top.sls":  "base:\n  '*': [site]\n",
+		"site.sls": "site:\n  rack: {{ grains.rack }}\n  name: {{ grains.id }}\n  ports: [80, 443]\n  password: for-{{ grains.id }}\n",
+	} {
+		check(os.WriteFile(filepath.Join(dir, "pillar", name), []byte(text), 0o644))
+	}
+	return f
+}
+
+func (f *simulated) ring() keys.Ring {
+	return keys.Ring(filepath.Join(f.Dir, fleettest.Master, "etc/salt/pki/master"))
+}
+
+// add accepts and starts the minions m<from> to m<to-1>.
+func (f *simulated) add(ctx context.Context, from, to int) {
+	for n := from; n < to; n++ {
+		id := fmt.Sprint("m", n)
+		check(os.WriteFile(f.ring().Path(keys.Accepted, id), f.key.PEM(), 0o644))
+		c := config.New(config.Minion, value.MapOf(
+			"id", id, "master", "127.0.0.1", "master_port", f.ReturnPort, "grains", value.MapOf("rack", n/40),
+			"pki_dir", filepath.Join(f.Dir, "pki"), "config_dir", f.Dir, "cachedir", filepath.Join(f.Dir, "minions", id),
+			// These would ask a name server, thousands of times.
+			"grains_blacklist", []string{"fqdn*", "domain"}))
+		f.stopped.Go(func() { check(minion.Serve(ctx, c, slog.New(slog.DiscardHandler))) })
+	}
+}
+
+// await returns once count minions are connected.
+func (f *simulated) await(count int) {
+	for start := time.Now(); time.Since(start) < 10*time.Minute; time.Sleep(200 * time.Millisecond) {
+		if present, _ := f.Ctl("run", "manage.present"); strings.Count(present, "- ") >= count {
+			return
+		}
+	}
+	check(fmt.Errorf("the %d minions never connected", count))
+}
+
+// expect runs ctl, whose output must hold a text count times.
+func (f *simulated) expect(count int, text string, args ...string) string {
+	output := must(f.Ctl(args...))
+	if got := strings.Count(output, text); got != count {
+		check(fmt.Errorf("ctl %s gave %q %d times, and not %d", args, text, got, count))
+	}
+	return output
+}
