@@ -166,10 +166,3 @@ func (c *Conn) AwaitSubscription() (string, error) {
 	}
 	return topic, err
 }
-
-// AwaitClose waits for the end of a connection on which the peer has nothing more to say.
-func (c *Conn) AwaitClose() {
-	if _, err := c.receive(); err == nil {
-		_ = c.Fail(errors.New("a subscriber sent a message"))
-	}
-}

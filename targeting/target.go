@@ -126,6 +126,29 @@ func (t *Target) UsesGrains() bool { return t.root.needs&needsGrains != 0 }
 // UsesPillar says whether any term looks at pillar.
 func (t *Target) UsesPillar() bool { return t.root.needs&needsPillar != 0 }
 
+// TopKeys returns the keys at the top of grains and pillar that the target reads, or nil if it may read any.
+func (t *Target) TopKeys() []string {
+	keys := t.expr.topKeys([]string{})
+	if slices.Contains(keys, "*") {
+		return nil
+	}
+	return keys
+}
+
+func (e Expr) topKeys(keys []string) []string {
+	switch {
+	case e.Kind == IPCIDR:
+		keys = append(keys, "ipv4", "ipv6")
+	case strings.HasPrefix(e.Kind, Grain), strings.HasPrefix(e.Kind, Pillar):
+		key, _, _ := strings.Cut(e.Pattern, e.Delimiter)
+		keys = append(keys, key)
+	}
+	for _, operand := range e.Operands {
+		keys = operand.topKeys(keys)
+	}
+	return keys
+}
+
 // resolver replaces node groups and ranges while it parses.
 type resolver struct {
 	Options

@@ -1,6 +1,7 @@
 package master
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,6 +32,8 @@ type job struct {
 	unstored   int
 	watcher    *watcher
 	alarm      *time.Timer
+	lull       context.Context // see lullOf
+	endLull    context.CancelFunc
 	alarmAt    time.Time
 	rollout    *rollout // nil if all start at once
 }

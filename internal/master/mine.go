@@ -98,7 +98,7 @@ func (m *master) mayMine(id, name string) bool {
 
 // admitting returns the test of whether an entry's allow_tgt matches a reader. A faulty one matches nobody.
 func (m *master) admitting(reader *minion) func(pubsub.MineEntry) bool {
-	subject, verdicts := m.subject(reader, m.pillarView()), map[[2]string]bool{}
+	subject, verdicts := m.subject(reader, m.pillarView(), nil), map[[2]string]bool{}
 	return func(entry pubsub.MineEntry) bool {
 		key := [2]string{entry.AllowKind, entry.Allow}
 		if _, known := verdicts[key]; !known {

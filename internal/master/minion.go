@@ -1,14 +1,15 @@
 package master
 
 import (
+	"bytes"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"brine/internal/pack"
 	"brine/internal/store"
-	"brine/internal/value"
 	"brine/keys"
 )
 
@@ -23,8 +24,8 @@ type minion struct {
 	seen       bool // it has had a session since the master started
 	deliveries map[*delivery]bool
 
-	grains   atomic.Pointer[value.Map] // the trusted ones, never changed; nil before the first report
-	reported chan struct{}             // closed once there are grains
+	grains   atomic.Pointer[pack.Value] // the trusted ones, packed to save memory; nil before the first report
+	reported chan struct{}              // closed once there are grains
 
 	limiter atomic.Pointer[rate.Limiter] // made by throttle
 	mining  sync.Mutex
@@ -72,12 +73,10 @@ func (m *master) loadMinions() error {
 			go func() { m.logFailure(m.store.DeleteMinion(record.ID, record.Key)) }()
 			continue
 		}
-		trusted, err := record.Trusted.UnpackMap()
-		if err != nil {
-			return err
+		if mn.record = record; bytes.Equal(record.Trusted, record.Reported) {
+			mn.record.Reported = record.Trusted
 		}
-		mn.record = record
-		mn.trust(trusted)
+		mn.setGrains(record.Trusted)
 	}
 	return err
 }

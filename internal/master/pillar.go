@@ -40,7 +40,7 @@ type pillarBudget struct {
 // rendered is a minion's pillar, with all that it was made from. It is kept in memory only.
 type rendered struct {
 	pubsub.Pillar // without Data if that may not be used again
-	grains        *value.Map
+	grains        *pack.Value
 	reads         fileserver.Reads
 }
 
@@ -70,7 +70,7 @@ func (m *master) pillarOf(mn *minion, view *fileserver.View, env string) (pubsub
 func (m *master) renderAndKeep(mn *minion, env string) (result pubsub.Pillar, err error) {
 	defer value.Catch(&err)
 	view, grains := m.pillarView(), mn.grains.Load()
-	compiled, err := m.render(mn.id, grains, view, env)
+	compiled, err := m.render(mn.id, mn.trusted(nil), view, env)
 	if err != nil {
 		return result, err
 	}

@@ -75,7 +75,7 @@ func (m *master) permittedTargets(caller control.Caller, request control.Publica
 	matches, err := m.resolve(target)
 	view := m.pillarView()
 	for i := 0; i < len(matches) && err == nil; i++ {
-		err = m.refuse(caller, job, permit.On(m.subject(matches[i].minion, view)))
+		err = m.refuse(caller, job, permit.On(m.subject(matches[i].minion, view, nil)))
 	}
 	return target, matches, err
 }

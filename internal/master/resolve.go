@@ -44,12 +44,12 @@ func (m *master) resolve(target *targeting.Target) ([]match, error) {
 		})
 	}
 	candidates := m.lookUp(ids)
-	matches, view := make([]match, len(candidates)), m.pillarView()
+	matches, view, keys := make([]match, len(candidates)), m.pillarView(), target.TopKeys()
 	var group sync.WaitGroup
 	for worker := range min(maxRenders, len(candidates)) {
 		group.Go(func() {
 			for i := worker; i < len(candidates); i += maxRenders {
-				if matched, err := target.Match(m.subject(candidates[i], view)); matched || err != nil {
+				if matched, err := target.Match(m.subject(candidates[i], view, keys)); matched || err != nil {
 					matches[i] = match{candidates[i], err}
 				}
 			}
@@ -59,28 +59,33 @@ func (m *master) resolve(target *targeting.Target) ([]match, error) {
 	return slices.DeleteFunc(matches, func(found match) bool { return found.minion == nil }), nil
 }
 
-// subject is a minion as targets see it.
-func (m *master) subject(mn *minion, view *fileserver.View) targeting.Minion {
+// subject is a minion as targets see it: only some top keys of its grains and pillar, or all for nil.
+func (m *master) subject(mn *minion, view *fileserver.View, keys []string) targeting.Minion {
 	return targeting.Minion{
 		ID:     mn.id,
-		Grains: func() *value.Map { return m.grainsOf(mn) },
+		Grains: func() *value.Map { return m.grainsOf(mn, keys) },
 		Pillar: func() (*value.Map, error) {
-			if m.grainsOf(mn) == nil {
+			if !m.awaitGrains(mn) {
 				return nil, nil // it has never connected, so it has no pillar yet
 			}
 			pillar, err := m.pillarOf(mn, view, "")
 			if err != nil {
 				return nil, err
 			}
-			return pillar.Data.UnpackMap()
+			return pillar.Data.Pick(keys)
 		},
 	}
 }
 
-// grainsOf returns the trusted grains, after waiting for those of a minion that has only just been accepted.
-func (m *master) grainsOf(mn *minion) *value.Map {
-	if grains := mn.grains.Load(); grains != nil {
-		return grains
+func (m *master) grainsOf(mn *minion, keys []string) *value.Map {
+	m.awaitGrains(mn)
+	return mn.trusted(keys)
+}
+
+// awaitGrains says whether a minion has grains, after waiting for those of one that has only just been accepted.
+func (m *master) awaitGrains(mn *minion) bool {
+	if mn.grains.Load() != nil {
+		return true
 	}
 	m.mu.Lock()
 	if mn.welcomed.IsZero() && m.countPeers(mn, func(p *peer) bool { return p.hello.Daemon }) > 0 {
@@ -92,5 +97,5 @@ func (m *master) grainsOf(mn *minion) *value.Map {
 	case <-mn.reported:
 	case <-time.After(time.Until(due)):
 	}
-	return mn.grains.Load()
+	return mn.grains.Load() != nil
 }

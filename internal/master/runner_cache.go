@@ -42,7 +42,7 @@ func (o *operator) eachMatch(args targetArgs, describe func(*minion) (value.Valu
 
 func cachedGrains(o *operator, args targetArgs) (*value.Map, error) {
 	return o.eachMatch(args, func(mn *minion) (value.Value, error) {
-		if grains := o.grainsOf(mn); grains != nil {
+		if grains := o.grainsOf(mn, nil); grains != nil {
 			return grains, nil
 		}
 		return nil, nil
@@ -52,7 +52,7 @@ func cachedGrains(o *operator, args targetArgs) (*value.Map, error) {
 func cachedPillar(o *operator, args targetArgs) (*value.Map, error) {
 	view := o.pillarView()
 	return o.eachMatch(args, func(mn *minion) (value.Value, error) {
-		pillar, err := o.subject(mn, view).Pillar()
+		pillar, err := o.subject(mn, view, nil).Pillar()
 		return value.Of(pillar), err
 	})
 }
@@ -87,7 +87,7 @@ type showPillarArgs struct {
 func showPillar(o *operator, args showPillarArgs) (*value.Map, error) {
 	grains := value.MapOf("id", args.Minion)
 	for _, mn := range o.lookUp([]string{args.Minion}) {
-		grains.Update(o.grainsOf(mn))
+		grains.Update(o.grainsOf(mn, nil))
 	}
 	grains.Update(args.Grains)
 	compiled, err := o.render(args.Minion, grains, o.pillarView(), args.Env)

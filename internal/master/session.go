@@ -1,6 +1,7 @@
 package master
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -20,8 +21,8 @@ func (m *master) serveSubscriber(jobs *pubsub.Conn) {
 		jobs.Close()
 		return
 	}
-	jobs.AwaitClose()
-	_ = p.conn.Fail(jobs.Fail(nil))
+	// Nothing reads here, which saves a stack: the minion closes both connections, and a write finds a broken one.
+	context.AfterFunc(jobs.Context(), func() { _ = p.conn.Fail(context.Cause(jobs.Context())) })
 }
 
 func (m *master) beginSession(topic string, jobs *pubsub.Conn) *peer {

@@ -1,6 +1,7 @@
 package master
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,10 +22,26 @@ const maxGrainItems = 20_000
 // trust makes grains the ones that targets and pillar see. The caller holds facts.
 func (mn *minion) trust(grains *value.Map) {
 	grains.Set("id", value.String(mn.id))
-	mn.record.Trusted = pack.Of(grains)
-	if mn.grains.Swap(grains) == nil {
+	if mn.record.Trusted = pack.Of(grains); bytes.Equal(mn.record.Trusted, mn.record.Reported) {
+		mn.record.Trusted = mn.record.Reported
+	}
+	mn.setGrains(mn.record.Trusted)
+}
+
+func (mn *minion) setGrains(packed pack.Value) {
+	if mn.grains.Swap(&packed) == nil {
 		close(mn.reported)
 	}
+}
+
+// trusted returns a copy of the trusted grains that pack.Value.Pick gives for names, or nil if there are none yet.
+func (mn *minion) trusted(names []string) *value.Map {
+	packed := mn.grains.Load()
+	if packed == nil {
+		return nil
+	}
+	grains, _ := packed.Pick(names) // the master has packed them itself
+	return grains
 }
 
 func (m *master) takeGrains(mn *minion, report pack.Value) (pubsub.Nothing, error) {
@@ -79,7 +96,7 @@ func (m *master) settleDispute(mn *minion) error {
 		return err
 	}
 	reported.Set("id", value.String(mn.id))
-	before := withGrains(mn.grains.Load(), reported, m.config.Texts("self_reported_grains"))
+	before := withGrains(mn.trusted(nil), reported, m.config.Texts("self_reported_grains"))
 	changed := changedGrains(before, reported)
 	unlocks, err := m.unlocks(mn.id, before, reported, changed)
 	if err != nil {
@@ -174,7 +191,7 @@ func (m *master) replaySetters(mn *minion, job pubsub.Job) {
 		}
 		args := words.Args(words.SignatureOf(agent.Functions(), call.Function), call, job.Verbatim)
 		// A call that fails here fails on the minion too, which says why.
-		if grains, err := modulegrains.Replay(mn.grains.Load().Copy(), call.Function, args); err == nil {
+		if grains, err := modulegrains.Replay(mn.trusted(nil), call.Function, args); err == nil {
 			mn.trust(grains)
 			m.logFailure(m.store.SetMinion(mn.record))
 		}

@@ -122,11 +122,15 @@ func (p *packer) items(items []value.Value) {
 func (p *packer) pairs(m *value.Map) {
 	p.Enter(m.Len())
 	defer p.Leave()
-	p.header(msgpcode.FixedMapLow, msgpcode.FixedMapMask, msgpcode.Map32, m.Len())
+	p.mapHeader(m.Len())
 	for key, v := range m.All() {
 		p.value(key)
 		p.value(v)
 	}
+}
+
+func (p *packer) mapHeader(n int) {
+	p.header(msgpcode.FixedMapLow, msgpcode.FixedMapMask, msgpcode.Map32, n)
 }
 
 func (p *packer) header(short, mask, long byte, n int) {
