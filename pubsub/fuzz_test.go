@@ -76,7 +76,7 @@ func decodeEverything(input string) error {
 // FuzzWire checks that no bytes from a peer, in the handshake, a frame, an
 // envelope or a body, make a decoder panic or allocate far more than they hold.
 func FuzzWire(f *testing.F) {
-	job := Job{JID: "1", Calls: []Invocation{{"cmd.run", []string{"true"}}}, Check: targeting.Expr{Operands: []targeting.Expr{{Kind: "glob"}}}}
+	job := Job{JID: "1", Calls: []Invocation{{Function: "cmd.run", Words: []string{"true"}}}, Check: targeting.Expr{Operands: []targeting.Expr{{Kind: "glob"}}}}
 	for _, message := range []Message{
 		heartbeat, Published.With(job), encode("hello", 1, Hello{ID: "a", Daemon: true}),
 		encode("result", 2, Result{Status: Returned, Value: pack.Of(valuetest.StateRun(1))}),
