@@ -76,19 +76,24 @@ func Hide(log *slog.Logger, secrets []string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, text := range secrets {
-		if h.secrets == nil {
-			h.secrets = map[string]bool{}
+		if h.secrets[text] {
+			continue
 		}
-		if !h.secrets[text] {
-			h.secrets[text], h.masker = true, nil
+		if h.secrets == nil || len(h.secrets) >= secretsEachGeneration {
+			h.older, h.secrets = h.secrets, map[string]bool{}
 		}
+		h.secrets[text], h.masker = true, nil
 	}
 }
+
+// secretsEachGeneration bounds the memory of a daemon whose secrets rotate. It forgets one after this many newer ones.
+const secretsEachGeneration = 250_000
 
 type shared struct {
 	sinks   []Sink
 	mu      sync.Mutex
 	secrets map[string]bool
+	older   map[string]bool
 	masker  *secret.Masker // made when a line needs it
 }
 
@@ -117,7 +122,7 @@ func (h *handler) Handle(_ context.Context, record slog.Record) error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.masker == nil {
-		h.masker = secret.NewMasker(slices.Collect(maps.Keys(h.secrets)))
+		h.masker = secret.NewMasker(slices.Collect(maps.Keys(h.secrets)), slices.Collect(maps.Keys(h.older)))
 	}
 	// Further lines are indented, so that a peer's text cannot pass for an entry.
 	text = strings.ReplaceAll(output.Escape(h.masker.Text(text)), "\n", "\n  ")
