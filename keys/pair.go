@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 
@@ -60,7 +61,7 @@ func readPair(path string) (*Pair, error) {
 	}
 	signer, canSign := key.(crypto.Signer)
 	if err != nil || !canSign {
-		return nil, errors.Join(fmt.Errorf("%s holds no usable private key; restore it, or remove it and its .pub file to get a new one", path), err)
+		return nil, errors.Join(fmt.Errorf("%s holds no usable private key; restore it, or remove it to get a new one", path), err)
 	}
 	public, err := PublicOf(signer.Public())
 	return &Pair{Public: public, private: signer, encoded: block.Bytes}, err
@@ -88,6 +89,10 @@ func createPair(path string) (*Pair, error) {
 	}
 	encoded, err := x509.MarshalPKCS8PrivateKey(private)
 	if err != nil {
+		return nil, err
+	}
+	// A public file that is left from an earlier key would show the wrong fingerprint.
+	if err := os.Remove(strings.TrimSuffix(path, ".pem") + ".pub"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	if err := atomicfile.Write(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}), 0o400); err != nil {
