@@ -170,7 +170,15 @@ func (m *master) wrote(j *job) {
 	if j.watcher != nil {
 		delete(j.watcher.jobs, j)
 	}
-	go func() { m.logFailure(m.store.CloseJob(j.JID)) }()
+	go m.closeJob(j.JID)
+}
+
+// closeJob outlasts a full disk, because a job that stays open in the store is never pruned.
+func (m *master) closeJob(jid string) {
+	err := m.store.CloseJob(jid)
+	for m.logFailure(err); err != nil && m.ctx.Err() == nil; err = m.store.CloseJob(jid) {
+		time.Sleep(5 * time.Second)
+	}
 }
 
 // awaitStored waits until the store has all that an operator may have seen of a job, or of all for "".

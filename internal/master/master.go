@@ -72,7 +72,10 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 		return err
 	}
 	defer m.keys.Close()
-	if err := errors.Join(m.loadMinions(), m.resumeJobs()); err != nil {
+	if err := m.loadMinions(); err != nil {
+		return err
+	}
+	if err := m.resumeJobs(); err != nil {
 		return err
 	}
 	go m.keys.Follow(func(err error) { log.Error(err.Error()) })

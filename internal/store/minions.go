@@ -34,6 +34,9 @@ func (s *Store) DeleteMinion(id string, key keys.Public) error {
 // Minions returns every record.
 func (s *Store) Minions() ([]Minion, error) {
 	return read(s, func(rows *sql.Rows, m *Minion) error {
-		return rows.Scan(&m.ID, &m.Key, (*[]byte)(&m.Trusted), (*[]byte)(&m.Reported), &m.Disputed)
+		if err := rows.Scan(&m.ID, &m.Key, (*[]byte)(&m.Trusted), (*[]byte)(&m.Reported), &m.Disputed); err != nil {
+			return err
+		}
+		return m.Trusted.Check(0)
 	}, "SELECT id, public_key, trusted, reported, disputed FROM minions")
 }

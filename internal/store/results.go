@@ -19,10 +19,11 @@ type Result struct {
 func (s *Store) SetResults(results ...Result) error {
 	const query = `INSERT INTO results (jid, minion, status, code, outputter, value) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (jid, minion) DO UPDATE SET status = $3, code = $4, outputter = $5, value = $6
-		WHERE results.status <> 'returned' AND ($3 NOT IN ('sent', 'running') OR results.status = 'sent')`
+		WHERE results.status <> 'returned' AND ($3 NOT IN ('sent', 'running') OR results.status = 'sent')
+			AND (results.value IS NULL OR $3 = 'returned' OR $7)`
 	statements := make([]statement, len(results))
 	for i, r := range results {
-		statements[i] = statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value)}}
+		statements[i] = statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value), len(r.Value) > 0}}
 	}
 	return s.write(statements...)
 }

@@ -57,7 +57,10 @@ CREATE INDEX audit_by_time ON audit (at);
 func (s *Store) migrate() error {
 	var version int
 	if err := s.writer.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
-		return fmt.Errorf("%w; restore it from a backup, or move it away to start with an empty one", err)
+		return err
+	}
+	if version < 0 {
+		return errDamaged
 	}
 	if version > len(migrations) {
 		return errors.New("a later release of Brine wrote it; run that release")

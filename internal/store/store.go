@@ -11,8 +11,6 @@ import (
 	"path/filepath"
 	"sync"
 
-	_ "modernc.org/sqlite" // the driver
-
 	"brine/keys"
 )
 
@@ -42,7 +40,7 @@ func Open(path string) (*Store, error) {
 	readers.SetMaxOpenConns(4)
 	s := &Store{path: path, readers: readers, writer: writer}
 	if err := s.migrate(); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot open the job store %s: %w", path, err), s.Close())
+		return nil, errors.Join(s.failure("open", err), s.Close())
 	}
 	return s, os.Chmod(path, 0o600)
 }
@@ -86,7 +84,7 @@ func (s *Store) write(statements ...statement) error {
 	s.next = nil
 	s.mu.Unlock()
 	if err := s.execute(c.statements); err != nil {
-		c.err = fmt.Errorf("cannot write to the job store %s: %w", s.path, err)
+		c.err = s.failure("write to", err)
 	}
 	return c.err
 }
@@ -115,7 +113,7 @@ func (s *Store) execute(statements []statement) error {
 func read[Row any](s *Store, scan func(*sql.Rows, *Row) error, query string, args ...any) (all []Row, err error) {
 	defer func() {
 		if err != nil {
-			err = fmt.Errorf("cannot read the job store %s: %w", s.path, err)
+			err = s.failure("read", err)
 		}
 	}()
 	rows, err := s.readers.Query(query, args...)
@@ -126,7 +124,7 @@ func read[Row any](s *Store, scan func(*sql.Rows, *Row) error, query string, arg
 	for rows.Next() {
 		var row Row
 		if err := scan(rows, &row); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%w: %w", err, errDamaged)
 		}
 		all = append(all, row)
 	}
