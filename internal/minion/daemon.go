@@ -109,6 +109,7 @@ func (d *daemon) serve(ctx context.Context, address string) (connected bool, rea
 		return false, err
 	}
 	defer context.AfterFunc(d.life, s.requests.Close)()
+	d.intake.beginSession()
 	d.remote.attach(s)
 	reported, done := context.WithTimeout(ctx, grainsWait)
 	go func() {

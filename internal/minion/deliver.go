@@ -56,7 +56,7 @@ func (d *daemon) offer(result pubsub.Result, durable bool, save func()) bool {
 		if s != nil {
 			known, err := pubsub.ReturnResult.Ask(d.life, s.requests, result)
 			// A master that does not know the job may be standing in for the one that does.
-			if err == nil && (known || !durable || len(d.dialer.masters) == 1) {
+			if err == nil && (known || !durable || len(d.dialer.masters) == 1 || d.journal.outdated(result.JID)) {
 				return true
 			}
 			if _, refused := errors.AsType[pubsub.Refusal](err); refused {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -22,8 +23,10 @@ type intake struct {
 	mu     sync.Mutex
 	closed bool
 	open   map[string]bool // running, or with a result that the master has not stored
-	recent []string        // stored; a copy of one may still be on its way
-	work   sync.WaitGroup  // until each job's result is stored or on disk
+	recent []string        // stored not long ago
+	// carried were open when the session began, so its master may have sent them again, however long the copy takes.
+	carried map[string]bool
+	work    sync.WaitGroup // until each job's result is stored or on disk
 }
 
 const recentJobs = 256
@@ -32,7 +35,7 @@ const recentJobs = 256
 func (in *intake) admit(jid string) bool {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.closed || in.open[jid] || slices.Contains(in.recent, jid) {
+	if in.closed || in.open[jid] || in.carried[jid] || slices.Contains(in.recent, jid) {
 		return false
 	}
 	if in.open == nil {
@@ -48,6 +51,13 @@ func (in *intake) finish(jid string) {
 	defer in.mu.Unlock()
 	delete(in.open, jid)
 	in.recent = append(in.recent[max(0, len(in.recent)-recentJobs):], jid)
+}
+
+// beginSession must come before the session can take any result.
+func (in *intake) beginSession() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.carried = maps.Clone(in.open)
 }
 
 func (in *intake) close() {

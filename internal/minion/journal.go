@@ -56,6 +56,12 @@ func (j *journal) forget(jid string) {
 	_ = os.Remove(j.path(jid)) // one that stays is offered again, which the master ignores
 }
 
+// outdated is no reason to drop a result before a master is asked, since the clock may have jumped.
+func (j *journal) outdated(jid string) bool {
+	info, err := os.Stat(j.path(jid))
+	return err == nil && time.Since(info.ModTime()) > keepResults
+}
+
 // left returns the results in the journal. A job without a readable one was lost.
 func (j *journal) left() ([]pubsub.Result, error) {
 	entries, err := os.ReadDir(j.dir)
@@ -64,12 +70,7 @@ func (j *journal) left() ([]pubsub.Result, error) {
 	}
 	var results []pubsub.Result
 	for _, entry := range entries {
-		info, err := entry.Info()
-		switch jid := entry.Name(); {
-		case err != nil || !isJID(jid):
-		case time.Since(info.ModTime()) > keepResults:
-			j.forget(jid)
-		default:
+		if jid := entry.Name(); isJID(jid) {
 			results = append(results, j.read(jid))
 		}
 	}
