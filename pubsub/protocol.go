@@ -106,12 +106,13 @@ type Result struct {
 	Check     string // why the job's check failed, for the operator who is watching
 }
 
-// CheckResult says whether a result's value fits every message that passes it on.
+// CheckResult says whether a result's value fits every message and document that passes it on.
 func CheckResult(v pack.Value) error {
 	if limit := MaxMessage - MaxRequest; len(v) > limit {
 		return fmt.Errorf("it is larger than %d MiB", limit>>20)
 	}
-	return v.Check()
+	const levelsAround = 10 // for the maps in which ctl and the runners show it
+	return v.Check(levelsAround)
 }
 
 // Report is news of a running job. One with no step or output says only that it runs.

@@ -121,11 +121,11 @@ func TestAValueAtTheLimitsFitsAMessage(t *testing.T) {
 		return string([]byte{0xdd, byte(n >> 24), byte(n >> 16), byte(n >> 8), byte(n)}) + strings.Repeat("\xc0", n)
 	}
 	for shape, limit := range map[*func(int) string]int{new(nested): value.MaxDepth, &flat: value.MaxItems} {
-		if pack.Value((*shape)(limit+1)).Check() == nil {
+		if pack.Value((*shape)(limit+1)).Check(0) == nil {
 			t.Errorf("a value past the limit of %d passes", limit)
 		}
 		largest := pack.Value((*shape)(limit))
-		if err := largest.Check(); err != nil {
+		if err := largest.Check(0); err != nil {
 			t.Error(err)
 		}
 		if err := pack.Unmarshal(append([]byte("\x91\x91"), largest...), new([][]pack.Value)); err != nil {

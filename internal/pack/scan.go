@@ -103,12 +103,12 @@ func (s *scanner) number(size int) (n uint64) {
 	return n
 }
 
-// Check says whether v is within the limits of a value, so that any message can carry it.
-func (v Value) Check() error {
+// Check says whether v is within the limits of a value, even with some levels of lists or maps around it.
+func (v Value) Check(levelsAround int) error {
 	if len(v) == 0 {
 		return nil
 	}
-	return check(v, value.MaxDepth, value.MaxItems)
+	return check(v, value.MaxDepth-levelsAround, value.MaxItems)
 }
 
 // check says whether data is exactly one item within the limits. Afterwards every count in it can be trusted.
@@ -123,10 +123,10 @@ func check(data []byte, maxDepth, maxItems int) error {
 		s.at += h.bytes
 		open[len(open)-1]--
 		if open = append(open, h.items); h.items > 0 && len(open)-1 > maxDepth {
-			return fmt.Errorf("msgpack is nested more than %d deep", value.MaxDepth)
+			return fmt.Errorf("msgpack is nested more than %d deep", maxDepth)
 		}
 		if total += h.items; total > maxItems {
-			return fmt.Errorf("msgpack has more than %d items", value.MaxItems)
+			return fmt.Errorf("msgpack has more than %d items", maxItems)
 		}
 		for len(open) > 0 && open[len(open)-1] == 0 {
 			open = open[:len(open)-1]

@@ -19,7 +19,7 @@ func (v Value) Unpack() (unpacked value.Value, err error) {
 	if len(v) == 0 {
 		return nil, nil
 	}
-	if err := v.Check(); err != nil {
+	if err := v.Check(0); err != nil {
 		return nil, err
 	}
 	defer value.Catch(&err)
