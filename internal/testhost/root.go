@@ -94,9 +94,11 @@ func (b *builder) testFolders(dir string) {
 			b.folder(temp, os.ModeSticky|0o777)
 		}
 	}
-	for _, path := range []string{checkout(dir), os.Args[0]} {
-		b.bind(path, path)
-		b.readOnly(path)
+	for _, path := range []string{checkout(dir), os.Args[0], os.Getenv("BRINE_TEST_BIN")} {
+		if path != "" {
+			b.bind(path, path)
+			b.readOnly(path)
+		}
 	}
 	for _, arg := range os.Args {
 		if coverage, ok := strings.CutPrefix(arg, coverageFlag); ok {

@@ -13,12 +13,18 @@ import (
 	"testing"
 
 	"brine/internal/fleettest"
+	"brine/internal/store"
 	"brine/pubsub"
 )
 
 func TestMain(m *testing.M) { fleettest.Main(m) }
 
-const master = fleettest.Master
+const (
+	master     = fleettest.Master
+	storeFile  = "master/var/cache/salt/master/brine/master.db"
+	keysDir    = "master/etc/salt/pki/master"
+	journalDir = "var/cache/salt/minion/brine/jobs" // below a minion's folder
+)
 
 // rig is a fleet whose failures fail the test.
 type rig struct {
@@ -28,12 +34,7 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	return rigIn(t, t.TempDir())
-}
-
-func rigIn(t *testing.T, dir string) *rig {
-	t.Helper()
-	fleet, err := fleettest.New(dir)
+	fleet, err := fleettest.New(t.TempDir())
 	r := &rig{fleet, t}
 	r.must(err)
 	t.Cleanup(func() {
@@ -100,9 +101,10 @@ func ask[Answer any](r *rig, args ...string) (answer Answer) {
 // async returns the id of a job that it does not wait for.
 func (r *rig) async(args ...string) string {
 	r.t.Helper()
-	words := strings.Fields(r.ctl(append([]string{"--async"}, args...)...))
-	return words[len(words)-1]
+	return jidIn(r.ctl(append([]string{"--async"}, args...)...))
 }
+
+func jidIn(output string) string { return strings.TrimSpace(output[strings.LastIndex(output, " "):]) }
 
 // program prepares one of the programs with a host's settings.
 func (r *rig) program(name, host string, args ...string) *exec.Cmd {
@@ -139,6 +141,32 @@ func (r *rig) job(jid string) storedJob {
 func (r *rig) awaitStatus(jid, minion string, status pubsub.Status) {
 	r.t.Helper()
 	r.await(string(status), func() string { return string(r.job(jid).Status[minion]) })
+}
+
+// editStore opens the store of a master that is not running.
+func (r *rig) editStore(edit func(*store.Store)) {
+	r.t.Helper()
+	s, err := store.Open(r.path(storeFile))
+	r.must(err)
+	defer s.Close()
+	edit(s)
+}
+
+// expect fails the test unless a text holds another.
+func (r *rig) expect(text, want string) {
+	r.t.Helper()
+	if !strings.Contains(text, want) {
+		r.t.Errorf("%q is missing from:\n%.2000s", want, text)
+	}
+}
+
+// refused fails the test unless err says why.
+func (r *rig) refused(err error, why string) {
+	r.t.Helper()
+	if err == nil {
+		r.t.Fatalf("no error; want %q", why)
+	}
+	r.expect(err.Error(), why)
 }
 
 func minionNames(count int) (names []string) {

@@ -1,0 +1,161 @@
+package fault_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"brine/internal/fleettest"
+	"brine/internal/testhost"
+	"brine/pubsub"
+)
+
+const (
+	jobCount = 1000
+	racks    = 4 // network namespaces, each with a link to the master's
+	rackSize = 5
+)
+
+// chaos breaks a fleet in ways that a seed picks, and mends each after a while.
+type chaos struct {
+	*rig
+	random  *rand.Rand
+	minions []string
+	// mortal minions get killed. The others must return every job that they run.
+	mortal []string
+	broken map[string]repair // by host or link
+	counts map[string]int
+}
+
+type repair struct {
+	due time.Time
+	do  func()
+}
+
+// BRINE_SEED, a number, picks other jobs and faults than the usual ones.
+func TestJobsSurviveFaults(t *testing.T) {
+	t.Parallel()
+	testhost.Need(t, "ip")
+	testhost.Run(t, func(t *testing.T) {
+		seed, _ := strconv.ParseUint(os.Getenv("BRINE_SEED"), 10, 64)
+		c := newChaos(t, rand.New(rand.NewPCG(seed, 0)))
+		published := make(chan []order, 1)
+		go func() { published <- c.publishJobs(rand.New(rand.NewPCG(seed, 1))) }()
+		for len(published) == 0 {
+			time.Sleep(time.Duration(c.random.IntN(1200)) * time.Millisecond)
+			c.repairUntil(time.Now())
+			c.breakSomething()
+		}
+		c.repairUntil(time.Now().Add(time.Hour))
+		c.awaitRest()
+		t.Logf("seed %d; faults: %v", seed, c.counts)
+		c.must(c.Signal(master, syscall.SIGKILL))
+		c.checkOrders(<-published)
+	})
+}
+
+func newChaos(t *testing.T, random *rand.Rand) *chaos {
+	c := &chaos{rig: newRig(t), random: random, minions: minionNames(racks * rackSize), broken: map[string]repair{}, counts: map[string]int{}}
+	for rack := range racks {
+		testhost.Shell(t, fmt.Sprintf(`
+			ip netns add rack%[1]d
+			ip link add link%[1]d type veth peer name eth0 netns rack%[1]d
+			ip address add 10.0.%[1]d.1/24 dev link%[1]d
+			ip link set link%[1]d up
+			ip -n rack%[1]d address add 10.0.%[1]d.2/24 dev eth0
+			ip -n rack%[1]d link set eth0 up`, rack))
+	}
+	c.set(master, "interface: 0.0.0.0\n")
+	c.start(master)
+	for i, id := range c.minions {
+		if i%2 == 0 {
+			c.mortal = append(c.mortal, id)
+		}
+		c.set(id, fmt.Sprintf("master: 10.0.%d.1\n", i/rackSize))
+		c.write("ran/"+id, "")
+		c.start(id)
+	}
+	c.must(c.Admit(c.minions...))
+	return c
+}
+
+func (c *chaos) start(host string) {
+	if host == master {
+		c.must(c.Start(master))
+		return
+	}
+	c.must(c.Start(host, "ip", "netns", "exec", fmt.Sprint("rack", slices.Index(c.minions, host)/rackSize), "env", "RAN="+c.path("ran/"+host)))
+}
+
+func (c *chaos) breakSomething() {
+	brief := time.Duration(c.random.IntN(1500)) * time.Millisecond
+	// Some outages go unnoticed, some outlast the master's patience, and some the heartbeats too.
+	outage := []time.Duration{brief, brief, 4 * time.Second, 8 * time.Second, pubsub.Silence + 8*time.Second}[c.random.IntN(5)]
+	mortal, minion, link := c.mortal[c.random.IntN(len(c.mortal))], c.minions[c.random.IntN(len(c.minions))], fmt.Sprint("link", c.random.IntN(racks))
+	switch c.random.IntN(12) {
+	case 0, 1:
+		c.stop("master killed", master, syscall.SIGKILL, brief)
+	case 2:
+		c.stop("master stopped", master, syscall.SIGTERM, brief)
+	case 3:
+		c.freeze("master frozen", master, brief)
+	case 4, 5, 6:
+		c.stop("minion killed", mortal, syscall.SIGKILL, outage/3)
+	case 7:
+		c.stop("minion stopped", mortal, syscall.SIGTERM, outage/3)
+	case 8, 9:
+		c.freeze("minion frozen", minion, outage)
+	default:
+		set := func(state string) func() { return func() { testhost.Shell(c.t, "ip link set "+link+" "+state) } }
+		c.inject("link cut", link, outage, set("down"), set("up"))
+	}
+}
+
+func (c *chaos) stop(fault, host string, signal syscall.Signal, outage time.Duration) {
+	c.inject(fault, host, outage, func() {
+		// A daemon that has only just started does not handle SIGTERM yet.
+		if err := c.Signal(host, signal); err != nil && err.Error() != "signal: terminated" {
+			c.t.Errorf("%s: %v", host, err)
+		}
+	}, func() { c.start(host) })
+}
+
+func (c *chaos) freeze(fault, host string, outage time.Duration) {
+	c.inject(fault, host, outage, func() { c.must(c.Signal(host, syscall.SIGSTOP)) }, func() { c.must(c.Signal(host, syscall.SIGCONT)) })
+}
+
+func (c *chaos) inject(fault, part string, outage time.Duration, harm, mend func()) {
+	if _, broken := c.broken[part]; !broken {
+		harm()
+		c.counts[fault]++
+		c.broken[part] = repair{time.Now().Add(outage), mend}
+	}
+}
+
+func (c *chaos) repairUntil(now time.Time) {
+	for part, r := range c.broken {
+		if r.due.Before(now) {
+			r.do()
+			delete(c.broken, part)
+		}
+	}
+}
+
+// awaitRest waits until the master has no open job, and no minion a result.
+func (c *chaos) awaitRest() {
+	c.must(c.Admit(c.minions...))
+	c.await(`"open_jobs": 0`, func() string { return c.ctl("run", "manage.health", "--out=json") })
+	c.must(fleettest.Eventually(func() error {
+		if left, _ := filepath.Glob(c.path("*/" + journalDir + "/[0-9]*")); len(left) > 0 {
+			return fmt.Errorf("results wait for ever: %s", strings.Join(left, " "))
+		}
+		return nil
+	}))
+}
