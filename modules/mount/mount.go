@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 
 	"brine/internal/function"
 	"brine/internal/value"
@@ -86,13 +87,23 @@ func Functions() []*modules.Func {
 // Mount mounts an entry. Without a device, /etc/fstab says what to mount.
 func (m Mounter) Mount(h *modules.Host, e Entry) error {
 	args := []string{"mount", "--target", e.Name}
+	var env []string
+	e.Options = slices.DeleteFunc(slices.Clone(e.Options), func(option string) bool {
+		// Anyone can read a command line, so mount.cifs gets its password from the environment.
+		name, password, _ := strings.Cut(option, "=")
+		secret := (name == "password" || name == "pass") && (e.Type == "cifs" || e.Type == "smb3")
+		if secret {
+			env = []string{"PASSWD=" + password}
+		}
+		return secret
+	})
 	if e.Device != "" {
 		args = append(args, "--source", e.Device, "--options", e.Options.String())
 	}
 	if e.Type != "" {
 		args = append(args, "--types", e.Type)
 	}
-	_, err := h.Output(modules.Command{Args: args, User: m.User})
+	_, err := h.Output(modules.Command{Args: args, Env: env, User: m.User})
 	return err
 }
 

@@ -42,3 +42,13 @@ func TestAnEntryIsInsertedOnceAndCanBeRemoved(t *testing.T) {
 		}
 	})
 }
+
+func TestAPasswordStaysOffTheCommandLine(t *testing.T) {
+	testhost.Run(t, func(t *testing.T) {
+		testhost.Shell(t, `rm -f /sbin/mount.cifs; printf '#!/bin/sh\necho "$PASSWD: $*" >/run/seen\n' >/sbin/mount.cifs; chmod +x /sbin/mount.cifs`)
+		moduletest.Templates(t, moduletest.Setup{Functions: [][]*modules.Func{mount.Functions()}}, [][2]string{
+			{`{{ salt.mount.mount('/mnt', '//localhost/share', fstype='cifs', opts='username=lena,password=hush') }}`, "True"},
+		})
+		testhost.Expect(t, "cat /run/seen", "hush: //localhost/share /mnt -o rw,username=lena")
+	})
+}

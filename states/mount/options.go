@@ -24,7 +24,7 @@ type optionRules struct {
 var unshown = []string{
 	"defaults", "auto", "noauto", "nofail", "nobootwait", "_netdev", "comment", "bind", "rbind", "loop", "remount",
 	"user", "users", "nouser", "owner", "group", "strictatime", "private", "rprivate", "shared", "rshared", "slave", "rslave",
-	"actimeo", "bg", "fg", "intr", "nointr", "port", "retry", "soft", "credentials", "password", "secretfile",
+	"actimeo", "bg", "fg", "intr", "nointr", "port", "retry", "soft", "credentials", "password", "pass", "secretfile",
 	"delay_connect", "direct-io-mode", "nonempty", "reconnect", "transform_symlinks", "backup-volfile-servers",
 }
 
