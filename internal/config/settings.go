@@ -88,6 +88,8 @@ var settings = []setting{
 	{"enable_fqdns_grains", Minion, truth, true},
 	{"cmd_safe", Minion, truth, true},
 	{"systemd.scope", Minion, truth, true},
+	{"hosts.file", Minion, text, "/etc/hosts"},
+	{"aliases.file", Minion, text, "/etc/aliases"},
 	{"backup_mode", Minion, text, ""},
 	{"obfuscate_templates", Minion, truth, false},
 	{"proxy_host", "", text, ""},
