@@ -64,7 +64,12 @@ func (o Options) runOn(h *modules.Host, args, env argv.List, pkgs []string) (res
 	for _, project := range o.Editable {
 		add("--editable=", project)
 	}
-	if files.copies[privateFile] != "" {
+	for _, name := range files.top {
+		if hasCredentials(name) {
+			add("--requirement=", name)
+		}
+	}
+	if files.top = slices.DeleteFunc(files.top, hasCredentials); files.copies[privateFile] != "" {
 		files.top = append(files.top, privateFile)
 	}
 	err = handout.With(h, o.User, files.copies, func(folder string) error {

@@ -125,4 +125,11 @@ func (o Options) arguments(h *modules.Host) (args, env argv.List) {
 	return args, env
 }
 
-func hasCredentials(location string) bool { return fetch.Redact(location) != location }
+// Redact hides the credentials in a URL, or in a requirement that ends in one.
+func Redact(text string) string {
+	scheme, _, _ := strings.Cut(text, "://")
+	start := strings.LastIndexAny(scheme, " @") + 1
+	return text[:start] + fetch.Redact(text[start:])
+}
+
+func hasCredentials(location string) bool { return Redact(location) != location }

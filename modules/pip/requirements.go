@@ -48,7 +48,7 @@ func (e Env) ReadFiles(h *modules.Host, locations []string) (*Files, error) {
 func (f *Files) read(h *modules.Host, e Env, location string, constraints bool) (string, error) {
 	name, text, err := f.load(h, location)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("pip requirements file '%s' not found: %w", location, err)
+		return "", fmt.Errorf("pip requirements file '%s' not found: %w", Redact(location), err)
 	}
 	if err != nil || f.seen[name] {
 		return name, err

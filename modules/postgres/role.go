@@ -52,12 +52,15 @@ func (c Client) Roles(withPasswords bool) (Listing, error) {
 	if withPasswords {
 		password = ", (SELECT coalesce(rolpassword, '') FROM pg_authid WHERE oid = r.oid) AS password"
 	}
-	roles, err := c.list("SELECT name, to_jsonb(roles) - 'name' AS fields FROM (" + fmt.Sprintf(rolesQuery, password) + ") roles ORDER BY 1")
+	roles, err := c.list("SELECT name, to_json(roles) AS fields FROM (" + fmt.Sprintf(rolesQuery, password) + ") roles ORDER BY 1")
 	for _, name := range roles.Names() {
 		row, _ := roles.Find(name)
 		fields, invalid := json.Load(source.Text{Content: row.Text("fields")})
+		if invalid != nil {
+			return roles, invalid
+		}
+		fields.(*value.Map).Delete("name")
 		roles.Set(name, fields)
-		err = cmp.Or(err, invalid)
 	}
 	return roles, err
 }

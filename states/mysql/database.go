@@ -41,6 +41,7 @@ var databasePresent = declare(function.Info{
 	if len(needs) == 0 {
 		return states.Unchanged("Database %s is already present", a.Name), nil
 	}
+	needs = append(needs, fmt.Sprintf("Database %s is going to be updated", a.Name))
 	return &states.Change{Comment: strings.Join(needs, "\n"), Apply: func() (states.Outcome, error) { return a.alter(client, now) }}, nil
 })
 

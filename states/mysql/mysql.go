@@ -25,7 +25,7 @@ func declare[A mysql.Opener](info function.Info, observe func(mysql.Client, A) (
 		switch change, err := observe(client, a); {
 		case !mysql.Unreachable(err):
 			return change, err
-		case c.Forecast.Exists(user, client.Login, false):
+		case c.Forecast.Pending(): // such as a service, its settings or an account
 			return toolplan.Unknown(err), nil
 		default:
 			return nil, &states.MissingError{Err: err}

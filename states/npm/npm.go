@@ -85,23 +85,21 @@ func bootstrap(c *states.Context, a bootstrapArgs) (*states.Change, error) {
 	if _, err := os.Stat(manifest); err != nil {
 		return nil, fmt.Errorf("Error Bootstrapping '%s': %w", a.Name, err)
 	}
+	const idle = "Directory is already bootstrapped"
 	place := npm.Place{Dir: a.Name, User: a.User}
-	pending := states.Change{Comment: a.Name + " is set to be bootstrapped", Opaque: true, Apply: func() (states.Outcome, error) {
+	change := &states.Change{Comment: a.Name + " is set to be bootstrapped", Opaque: true, Apply: func() (states.Outcome, error) {
 		if report, err := place.Install(c.Host, nil, a.Options()...); err != nil || !npm.Altered(report) {
-			return states.Outcome{Comment: "Directory is already bootstrapped"}, err
+			return states.Outcome{Comment: idle}, err
 		}
 		return states.Outcome{Comment: "Directory was successfully bootstrapped", Changes: value.MapOf(a.Name, "Bootstrapped")}, nil
 	}}
-	change := pending
-	if _, rewritten := c.Forecast.Lookup(states.Path, manifest); !rewritten {
-		change.Foresee = func() (*states.Change, error) {
-			report, err := place.Rehearse(c.Host)
-			if err != nil || !npm.Altered(report) {
-				return toolplan.Excuse(c, states.Unchanged("%s is already bootstrapped", a.Name), err)
-			}
-			pending.Predicted = value.MapOf("old", []string{}, "new", report)
-			return &pending, nil
-		}
+	if _, rewritten := c.Forecast.Lookup(states.Path, manifest); rewritten {
+		return change, nil
 	}
-	return &change, nil
+	report, err := place.Rehearse(c.Host)
+	if err != nil || !npm.Altered(report) {
+		return states.Unchanged(idle), err
+	}
+	change.Predicted = value.MapOf("old", []string{}, "new", report)
+	return change, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
-	"brine/modules/fetch"
 	"brine/modules/pip"
 	"brine/states"
 	"brine/states/toolplan"
@@ -44,7 +43,7 @@ var installedState = toolplan.Declare(function.Info{
 func shown(pkgs []string, separator string) string {
 	redacted := make([]string, len(pkgs))
 	for i, pkg := range pkgs {
-		redacted[i] = fetch.Redact(pkg)
+		redacted[i] = pip.Redact(pkg)
 	}
 	return strings.Join(redacted, separator)
 }
@@ -52,7 +51,7 @@ func shown(pkgs []string, separator string) string {
 func alreadyInstalled(wants []pip.Want) string {
 	var lines strings.Builder
 	for _, want := range wants {
-		fmt.Fprintf(&lines, "Python package %s was already installed\n", fetch.Redact(want.Text))
+		fmt.Fprintf(&lines, "Python package %s was already installed\n", pip.Redact(want.Text))
 	}
 	return lines.String()
 }

@@ -50,7 +50,7 @@ func declare[A connected](info function.Info, observe func(postgres.Client, A) (
 		if _, unreachable := errors.AsType[*postgres.UnreachableError](err); !unreachable {
 			return change, err
 		}
-		if c.Forecast.Exists(database, client.DB, false) || c.Forecast.Exists(role, client.User, false) {
+		if c.Forecast.Pending() { // such as a service, its settings, a role or a database
 			return toolplan.Unknown(err), nil
 		}
 		return nil, &states.MissingError{Err: err}
