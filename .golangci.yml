@@ -64,6 +64,7 @@ linters:
             - "${base-path}/internal/source/**"
             - "!$test"
             - "!**/statetest/**"
+            - "!**/tooltest/**"
           deny:
             - {pkg: brine/internal/catalog, desc: a higher layer}
         below-engine:
@@ -87,6 +88,7 @@ linters:
             - "${base-path}/internal/source/**"
             - "!$test"
             - "!**/statetest/**"
+            - "!**/tooltest/**"
           deny:
             - {pkg: brine/internal/highstate, desc: a higher layer}
         below-states:
