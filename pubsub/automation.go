@@ -12,12 +12,23 @@ import (
 var (
 	// Arrive follows each subscription. It returns whether the pillar may hold work for the minion, such as a schedule.
 	Arrive     = Call[Arrival, bool]{Kind: "arrival"}
+	SendEvent  = Call[Event, Nothing]{Kind: "event"}
 	ChangeMine = Call[MineChange, Nothing]{Kind: "mine change"}
 	ReadMine   = Call[MineQuery, []MineEntry]{Kind: "mine query"}
 )
 
 // Arrival says that a daemon takes jobs.
-type Arrival struct{}
+type Arrival struct {
+	Grains pack.Value // those that start_event_grains names
+}
+
+// Event is for the master's bus.
+type Event struct {
+	Tag     string
+	Data    pack.Value
+	JID     string   // of the state run that it reports on
+	Secrets []string // that Data holds
+}
 
 // MineEntry is what one minion has published under one name.
 type MineEntry struct {

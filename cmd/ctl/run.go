@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brine/internal/cli"
 	"brine/internal/ctl"
 	"brine/internal/master"
 	"brine/internal/value"
@@ -48,6 +49,11 @@ func callRunner(in invocation, call pubsub.Invocation) error {
 		return err
 	}
 	defer client.Close()
+	client.Printed = func(text string) {
+		if fmt.Fprint(in.display, text); in.display.Flush() != nil {
+			client.Close()
+		}
+	}
 	result, err := client.Run(in.ctx, call)
 	if err != nil {
 		return err
@@ -56,7 +62,10 @@ func callRunner(in invocation, call pubsub.Invocation) error {
 	if err != nil {
 		return err
 	}
-	return in.display.Print(answer, result.Outputter, false)
+	if err := in.display.Print(answer, result.Outputter, false); err != nil || result.Code == 0 {
+		return err
+	}
+	return cli.Status(1)
 }
 
 func printRunnerDocs(in invocation) error {

@@ -2,10 +2,17 @@ package catalog
 
 import (
 	"brine/modules"
+	"brine/modules/event"
 	"brine/modules/mine"
 	"brine/modules/runner"
+	"brine/states"
+	eventstates "brine/states/event"
 )
 
 func automationFunctions() [][]*modules.Func {
-	return [][]*modules.Func{mine.Functions, runner.Functions}
+	return [][]*modules.Func{mine.Functions, event.Functions, runner.Functions}
+}
+
+func automationStates() [][]*states.Func {
+	return [][]*states.Func{eventstates.States}
 }

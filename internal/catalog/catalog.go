@@ -15,7 +15,7 @@ import (
 // States returns every state function.
 var States = sync.OnceValue(func() *states.Registry {
 	return function.NewRegistry("state", slices.Concat(
-		dataStates(), engineStates(), fileStates(), editStates(), accountStates(), packageStates(), systemStates(), toolStates())...)
+		dataStates(), engineStates(), fileStates(), editStates(), accountStates(), packageStates(), systemStates(), toolStates(), automationStates())...)
 })
 
 // Functions returns every execution function, with the extra ones that a program brings.

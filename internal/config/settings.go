@@ -145,6 +145,11 @@ var settings = []setting{
 	{"mine_interval", Minion, number, 60},
 	{"mine_enabled", Minion, truth, true},
 	{"mine_get", Master, mapping, nil},
+	{"max_event_size", Master, integer, 1 << 20},
+	{"presence_events", Master, truth, false},
+	{"loop_interval", Master, number, 60},
+	{"start_event_grains", Minion, texts, []string{}},
+	{"state_events", "", truth, false},
 
 	{"output", "", text, nil},
 	{"output_indent", "", integer, nil},

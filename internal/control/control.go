@@ -26,6 +26,9 @@ const (
 	Happened pubsub.Notice[Event] = "event"
 )
 
+// Printed is text for standard output, from a runner that has not ended yet.
+const Printed pubsub.Notice[string] = "printed"
+
 // Publication asks for a job. The master fills in the Job's JID, User and Check.
 type Publication struct {
 	Job       pubsub.Job

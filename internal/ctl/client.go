@@ -13,6 +13,9 @@ import (
 
 // Client is a connection to the master on this host. It follows one job at a time.
 type Client struct {
+	// Printed takes what a runner prints while it runs.
+	Printed func(text string)
+
 	conn *pubsub.Conn
 	news chan news
 }
@@ -29,6 +32,7 @@ func Connect(c *config.Config) (*Client, error) {
 	var mux pubsub.Mux[*Client]
 	pubsub.OnNotice(&mux, control.Started, func(c *Client, start control.Start) { c.news <- news{start: &start} })
 	pubsub.OnNotice(&mux, control.Happened, func(c *Client, event control.Event) { c.news <- news{event: event} })
+	pubsub.OnNotice(&mux, control.Printed, func(c *Client, text string) { c.Printed(text) })
 	var err error
 	client.conn, err = control.Dial(c, &mux, client)
 	return client, err

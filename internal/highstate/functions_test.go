@@ -52,9 +52,9 @@ func TestUnknownArguments(t *testing.T) {
 	if _, err := os.Stat(made); err == nil {
 		t.Error("the state ran")
 	}
-	results = apply(t, "a:\n  cmd.run:\n  - name: 'true'\n  - cdw: /\n  - aggregate: True\n  - fire_event: True")
+	results = apply(t, "a:\n  cmd.run:\n  - name: 'true'\n  - cdw: /\n  - aggregate: True\n  - onfail_stop: False")
 	equal(t, summary(results), "a+")
-	contains(t, field(results, "a", "warnings"), "site.sls:4: cmd.run has no argument cdw", "site.sls:6: fire_event")
+	contains(t, field(results, "a", "warnings"), "site.sls:4: cmd.run has no argument cdw", "site.sls:6: onfail_stop")
 }
 
 func TestRefusals(t *testing.T) {

@@ -21,7 +21,10 @@ type pillarSurvey struct {
 	holdsWork bool
 }
 
-func (m *master) takeArrival(*minion, pubsub.Arrival) (bool, error) {
+func (m *master) takeArrival(mn *minion, arrival pubsub.Arrival) (bool, error) {
+	if err := m.announceStart(mn, arrival); err != nil {
+		return false, err
+	}
 	return m.pillarMayHoldWork(), nil
 }
 

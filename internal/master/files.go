@@ -17,7 +17,7 @@ func settingsForMinions(c *config.Config) pack.Value {
 	settings := value.NewMap(0)
 	for _, name := range []string{
 		"renderer", "state_top", "state_top_saltenv", "top_file_merging_strategy", "env_order", "default_top", "nodegroups",
-		"range_server", "state_auto_order", "failhard", "jinja_env", "jinja_sls_env", "jinja_trim_blocks", "jinja_lstrip_blocks",
+		"range_server", "state_auto_order", "failhard", "state_events", "jinja_env", "jinja_sls_env", "jinja_trim_blocks", "jinja_lstrip_blocks",
 	} {
 		// What the master leaves at its default, the minion's own settings decide.
 		if setting, _ := c.Get(name); !value.Equal(setting, config.Default(config.Master, name)) {

@@ -27,6 +27,15 @@ func (m *master) argumentSecrets(job pubsub.Job) (secrets []string) {
 	return secrets
 }
 
+func aboutPillar(job pubsub.Job) bool {
+	return strings.HasPrefix(job.TargetKind, targeting.Pillar) || job.TargetKind == targeting.Compound
+}
+
+// mayHoldSecrets says whether a job's target or arguments could quote a pillar.
+func mayHoldSecrets(job pubsub.Job) bool {
+	return aboutPillar(job) || slices.ContainsFunc(job.Calls, pubsub.Invocation.HasArguments)
+}
+
 // requestOf returns a job's request with its secrets masked. It has no
 // Arguments if that would need a pillar to be rendered, unless mayRender.
 func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Request {
@@ -35,9 +44,8 @@ func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Reques
 		request.Functions = append(request.Functions, call.Function)
 	}
 	_, arguments := words.Describe(agent.Functions(), j.Calls, j.Verbatim)
-	aboutPillar := strings.HasPrefix(j.TargetKind, targeting.Pillar) || j.TargetKind == targeting.Compound
 	known, view := map[string]bool{}, m.pillarView()
-	if aboutPillar || slices.ContainsFunc(j.Calls, func(call pubsub.Invocation) bool { return call.HasArguments() }) {
+	if mayHoldSecrets(j.Job) {
 		for _, found := range matches {
 			secrets, current := m.secretsOf(found.minion, view, mayRender)
 			if !current && !mayRender {
@@ -49,7 +57,7 @@ func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Reques
 		}
 	}
 	masker := secret.NewMasker(slices.Collect(maps.Keys(known)), m.argumentSecrets(j.Job))
-	if aboutPillar {
+	if aboutPillar(j.Job) {
 		request.Target = masker.Text(j.Target)
 	}
 	if arguments != nil {

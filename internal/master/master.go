@@ -16,6 +16,7 @@ import (
 	"brine/internal/acl"
 	"brine/internal/config"
 	"brine/internal/control"
+	"brine/internal/event"
 	"brine/internal/fileserver"
 	"brine/internal/pack"
 	"brine/internal/store"
@@ -37,6 +38,7 @@ type master struct {
 	stateTree  *fileserver.Roots
 	pillarTree *fileserver.Roots
 	pillars    pillarBudget
+	events     event.Bus
 	survey     pillarSurvey
 	guests     pubsub.Lobby // connections to either port that have not shown an accepted key
 	settings   pack.Value   // those that minions follow
@@ -79,6 +81,9 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 		return err
 	}
 	go m.keys.Follow(func(err error) { log.Error(err.Error()) })
+	if c.Bool("presence_events") {
+		go m.announcePresence()
+	}
 	return m.listen()
 }
 

@@ -97,6 +97,7 @@ func (o *operator) publishJob(request control.Publication) (control.Receipt, err
 }
 
 func (o *operator) changeKeys(changes []control.KeyChange) (pubsub.Nothing, error) {
+	defer o.announceKeys(changes)
 	return pubsub.Nothing{}, errors.Join(ChangeKeys(o.config, o.store, o.caller, changes), o.keys.Sync())
 }
 

@@ -49,6 +49,7 @@ var peerMux = sync.OnceValue(func() *pubsub.Mux[*peer] {
 	onAccepted(mux, pubsub.StartJob, (*master).storeStart)
 	onAccepted(mux, pubsub.ReturnResult, (*master).takeResult)
 	onAccepted(mux, pubsub.Arrive, (*master).takeArrival)
+	onAccepted(mux, pubsub.SendEvent, (*master).takeEvent)
 	onAccepted(mux, pubsub.ChangeMine, (*master).changeMine)
 	onAccepted(mux, pubsub.ReadMine, (*master).serveMine)
 	pubsub.OnNotice(mux, pubsub.Reported, func(p *peer, report pubsub.Report) { p.master.takeReport(p.minion.Load(), report) })
@@ -104,12 +105,14 @@ func (p *peer) greet(hello pubsub.Hello) (welcome pubsub.Welcome, err error) {
 	for told := keys.Accepted; err == nil; state = m.awaitKeyChange(p, hello.ID) {
 		if state == keys.Accepted {
 			if welcome, err = m.admit(p); !errors.Is(err, errNotAccepted) {
+				m.announceAuth(p, hello.ID, state, err)
 				return welcome, err
 			}
 			state, err = keys.Unaccepted, nil // the index has yet to see the file
 		} else if state != told {
 			told = state
 			err = p.conn.Send(pubsub.KeyStatus.With(state))
+			m.announceAuth(p, hello.ID, state, err)
 		}
 		if state == "" {
 			return welcome, errNotAccepted

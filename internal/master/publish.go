@@ -44,6 +44,7 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 	if err := m.store.AddJob(record, entry); err != nil {
 		return receipt, fmt.Errorf("the job was not sent: %w", err)
 	}
+	m.announceJob(j, receipt.Minions)
 	m.launch(j, matches, record.Targets, w)
 	if !masked {
 		m.afterStoring(j, func() error { return m.store.SetRequest(j.JID, m.requestOf(j, matches, true)) })

@@ -72,6 +72,7 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	lull := m.lullOf(d.job)
 	m.mu.Unlock()
 
+	m.announceResult(mn, d.job.Job, result, nil)
 	if lull != nil {
 		<-lull
 	}
@@ -114,5 +115,6 @@ func (m *master) takeLateResult(mn *minion, j *job, result pubsub.Result) (known
 		j = &job{}
 		j.pending, _ = m.unseal(result.JID, record.Pending) // a closed job has none
 	}
+	m.announceLate(mn, record, j.Job, result)
 	return true, m.store.SetResults(m.forStoring(mn, j, result))
 }

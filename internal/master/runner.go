@@ -1,24 +1,19 @@
 package master
 
 import (
-	"strings"
 	"sync"
 	"time"
 
 	"brine/internal/function"
-	"brine/internal/pack"
-	"brine/internal/store"
 	"brine/internal/value"
-	"brine/internal/words"
 	"brine/modules"
-	"brine/pubsub"
 )
 
 // runner is a function that runs on the master: "ctl run NAME".
 type runner = function.Func[*operator, value.Value]
 
 var runners = sync.OnceValue(func() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners, mineRunners)
+	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners, mineRunners, eventRunners)
 })
 
 // Runners describes every runner.
@@ -35,27 +30,6 @@ func declare[A, R any](info function.Info, run func(*operator, A) (R, error)) *r
 type printedAs struct {
 	value.Value
 	outputter string
-}
-
-func (o *operator) run(call pubsub.Invocation) (result pubsub.Result, err error) {
-	defer value.Catch(&err)
-	f, err := runners().Lookup(call.Function)
-	if err != nil {
-		return result, err
-	}
-	if f.Effect == function.Writes {
-		o.logFailure(o.store.Audit(store.Entry{At: time.Now(), Who: o.caller.Who, Action: "run " + f.Name, Subject: strings.Join(call.Words, " ")}))
-	}
-	v, err := f.Call(o, words.Args(&f.Signature, call, nil))
-	if err != nil {
-		return result, err
-	}
-	result.Outputter = f.Output
-	if special, ok := v.(printedAs); ok {
-		v, result.Outputter = special.Value, special.outputter
-	}
-	result.Value = pack.Of(v)
-	return result, nil
 }
 
 var auditRunners = []*runner{

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"brine/internal/pack"
 	"brine/internal/value"
 	"brine/modules/mine"
 	"brine/pubsub"
@@ -20,7 +21,13 @@ type automation struct {
 
 // arrive follows each subscription.
 func (d *daemon) arrive(s *session) {
-	pillarMayHoldWork, err := pubsub.Arrive.Ask(d.life, s.requests, pubsub.Arrival{})
+	grains := value.NewMap(0)
+	for _, name := range d.config.Texts("start_event_grains") {
+		if grain, found := d.currentGrains().Get(name); found {
+			grains.Set(name, grain)
+		}
+	}
+	pillarMayHoldWork, err := pubsub.Arrive.Ask(d.life, s.requests, pubsub.Arrival{Grains: pack.Of(grains)})
 	if err != nil {
 		return // the next session tries again
 	}

@@ -39,9 +39,6 @@ func (c *call) warnAt(key, format string, args ...any) {
 }
 
 func (c *call) warnOfUnsupported() {
-	if c.flag("fire_event") {
-		c.warnAt("fire_event", "fire_event sent no event: Brine's states do not report to an event bus")
-	}
 	if stop, given := c.node.Args.Get("onfail_stop"); given && !value.Truth(stop) {
 		c.warnAt("onfail_stop", "onfail_stop has no effect: a failed state always fails the run")
 	}

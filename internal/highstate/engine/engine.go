@@ -195,6 +195,7 @@ func (r *run) start(c *call, work func()) *Result {
 		go func() {
 			defer close(c.done)
 			work()
+			r.announce(c.host, c.Result)
 		}()
 		return c.Result
 	}
@@ -207,6 +208,7 @@ func (r *run) start(c *call, work func()) *Result {
 // record lists a finished result, and ends the run if it fails hard.
 func (r *run) record(result *Result) *Result {
 	r.list(result)
+	r.announce(r.host, result)
 	if result.Status == Failed && !r.DryRun {
 		failhard, given := result.Chunk.Args.Get("failhard")
 		r.stopped = r.stopped || value.Truth(failhard) || !given && r.policy.failhard

@@ -15,17 +15,18 @@ const DisabledGrain = "state_runs_disabled"
 
 // policy is what a minion's settings say about all of its states.
 type policy struct {
-	failhard   bool
-	lockedEnv  bool
-	off        []string
-	conditions *value.Map      // compound targets by "*", module or function
-	withheld   map[string]bool // by function
+	failhard       bool
+	lockedEnv      bool
+	progressEvents bool
+	off            []string
+	conditions     *value.Map      // compound targets by "*", module or function
+	withheld       map[string]bool // by function
 }
 
 func newPolicy(h *modules.Host) policy {
 	pillar, _ := h.Pillar() // a run with a broken pillar does not begin
 	p := policy{
-		failhard: h.Config.Bool("failhard"), lockedEnv: h.Config.Bool("lock_saltenv"),
+		failhard: h.Config.Bool("failhard"), lockedEnv: h.Config.Bool("lock_saltenv"), progressEvents: h.Config.Bool("state_events"),
 		off: value.Strs(value.Listed(h.Grains().At(DisabledGrain))), withheld: map[string]bool{},
 	}
 	const setting = "global_state_conditions"

@@ -1,0 +1,78 @@
+package event
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Bus passes events to listeners. The zero Bus is ready, and costs nothing while nobody listens.
+type Bus struct {
+	changing  sync.Mutex
+	listeners atomic.Pointer[[]*Listener]
+	offering  sync.Mutex
+}
+
+func (b *Bus) current() []*Listener {
+	if listeners := b.listeners.Load(); listeners != nil {
+		return *listeners
+	}
+	return nil
+}
+
+// Idle says that nobody listens.
+func (b *Bus) Idle() bool { return len(b.current()) == 0 }
+
+// Wants says whether anybody listens for a tag, and so whether its event is worth making.
+func (b *Bus) Wants(tag string) bool {
+	return slices.ContainsFunc(b.current(), func(l *Listener) bool { return l.wants(tag) })
+}
+
+// Fire passes an event on, and never waits.
+func (b *Bus) Fire(e Event) {
+	for _, l := range b.current() {
+		if l.wants(e.Tag) {
+			l.add(e)
+		}
+	}
+}
+
+// Offer is for an event from outside. It calls fire once each steady listener for
+// the tag is less than half full, which keeps the other half for the master's own events.
+func (b *Bus) Offer(ctx context.Context, tag string, fire func()) error {
+	if !b.Wants(tag) {
+		return nil
+	}
+	b.offering.Lock()
+	defer b.offering.Unlock()
+	for _, l := range b.current() {
+		if l.steady && l.wants(tag) {
+			if err := l.awaitRoom(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	fire()
+	return nil
+}
+
+// Listen returns a listener for the tags that pass a test. If it falls too far behind, it is dropped.
+func (b *Bus) Listen(wants func(tag string) bool) *Listener { return b.attach(wants, false) }
+
+// ListenSteadily returns a listener that is never dropped, and that Offer waits for.
+func (b *Bus) ListenSteadily(wants func(tag string) bool) *Listener { return b.attach(wants, true) }
+
+func (b *Bus) attach(wants func(string) bool, steady bool) *Listener {
+	l := &Listener{bus: b, wants: wants, steady: steady, added: make(chan struct{}, 1), taken: make(chan struct{}, 1)}
+	b.changing.Lock()
+	defer b.changing.Unlock()
+	b.listeners.Store(new(append(slices.Clone(b.current()), l)))
+	return l
+}
+
+func (b *Bus) detach(l *Listener) {
+	b.changing.Lock()
+	defer b.changing.Unlock()
+	b.listeners.Store(new(slices.DeleteFunc(slices.Clone(b.current()), func(other *Listener) bool { return other == l })))
+}
