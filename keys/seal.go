@@ -4,11 +4,15 @@ import (
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/hkdf"
+	"crypto/hmac"
 	"crypto/sha256"
 )
 
 // Sealer encrypts what must wait on disk in full, under a key derived from a Pair.
-type Sealer struct{ cipher cipher.AEAD }
+type Sealer struct {
+	cipher    cipher.AEAD
+	digestKey []byte
+}
 
 // Sealer returns the pair's sealer.
 func (p *Pair) Sealer() (*Sealer, error) {
@@ -21,7 +25,18 @@ func (p *Pair) Sealer() (*Sealer, error) {
 		return nil, err
 	}
 	gcm, err := cipher.NewGCMWithRandomNonce(block)
-	return &Sealer{gcm}, err
+	if err != nil {
+		return nil, err
+	}
+	digestKey, err := hkdf.Key(sha256.New, p.encoded, nil, "brine: digests", 32)
+	return &Sealer{gcm, digestKey}, err
+}
+
+// Digest returns a digest by which nobody who lacks the pair can test a guess at data.
+func (s *Sealer) Digest(data []byte) []byte {
+	mac := hmac.New(sha256.New, s.digestKey)
+	mac.Write(data)
+	return mac.Sum(nil)
 }
 
 // Seal encrypts data, and binds it to the job that it belongs to.

@@ -42,6 +42,7 @@ type Host struct {
 	Saltenv   string            // of the state that is running, else the configured one, else base
 	Live      io.Writer         // if not nil, takes the output of the user's commands as it comes
 	Progress  func(step string) // if not nil, is told what the job is doing
+	Secrets   func() []string   // the secrets that the job has seen so far
 	// Intercept, if not nil, makes every call of a function by name, or answers in its place.
 	Intercept func(h *Host, f *Func, args function.Args) (value.Value, error)
 
@@ -67,6 +68,9 @@ func NewHost(h Host) *Host {
 	h.job, h.Process.Env = &job{}, &process.Environment{}
 	if h.Saltenv = h.Config.Text("saltenv"); h.Saltenv == "" {
 		h.Saltenv = "base"
+	}
+	if h.Secrets == nil {
+		h.Secrets = func() []string { return nil }
 	}
 	h.facts = &facts{
 		grains: sync.OnceValue(h.Minion.Grains),
@@ -101,6 +105,14 @@ func (h *Host) WithGrains(grains *value.Map) *Host {
 	other := *h
 	other.facts = &facts{grains: func() *value.Map { return grains }, pillar: h.facts.pillar}
 	return &other
+}
+
+// Rehearsal returns a job that starts from h's grains, pillar and files, and leaves no trace in h.
+func (h *Host) Rehearsal() *Host {
+	pillar, err := h.Pillar()
+	other := *h
+	other.job = &job{}
+	return other.WithGrains(h.Grains().Copy()).WithPillar(func() (*value.Map, error) { return pillar.Copy(), err })
 }
 
 // Has says whether an execution function exists.

@@ -47,6 +47,13 @@ type File struct {
 	User, Group string
 	Target      string                        // of a link
 	Open        func() (io.ReadCloser, error) // of a regular file; nil if its content is not known
+	Written     *Written                      // nil unless the step writes the content
+}
+
+// Written is the new content of a file.
+type Written struct {
+	Digest func() (string, error)
+	Hidden bool // it must not be shown
 }
 
 // Forecast is what the steps that a dry run did not take would have done. A nil one is empty.

@@ -60,6 +60,9 @@ type Change struct {
 	Apply func() (Outcome, error)
 	// Effects is what the step would make, alter and remove.
 	Effects []Effect
+	// Collateral, if set, finds the further packages that the step would remove.
+	// That takes time, so it is asked only where a package is protected.
+	Collateral func() ([]Effect, error)
 	// Opaque says that the step may have other effects too, as a package or a command has.
 	Opaque bool
 	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.

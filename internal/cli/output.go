@@ -85,6 +85,9 @@ func (o *Output) Open(c *config.Config) (*Display, error) {
 	return d, nil
 }
 
+// Color says whether colours are wanted.
+func (d *Display) Color() bool { return d.options.Color }
+
 // Close writes what is left.
 func (d *Display) Close() error {
 	if d.file == nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strings"
@@ -134,7 +135,11 @@ func (k Keys) confirm(byDefault bool) (bool, error) {
 	if k.Yes {
 		return true, nil
 	}
-	fmt.Printf("Proceed? [%s] ", map[bool]string{true: "n/Y", false: "N/y"}[byDefault])
+	return confirm(os.Stdout, byDefault)
+}
+
+func confirm(prompt io.Writer, byDefault bool) (bool, error) {
+	fmt.Fprintf(prompt, "Proceed? [%s] ", map[bool]string{true: "n/Y", false: "N/y"}[byDefault])
 	answer, err := bufio.NewReader(os.Stdin).ReadString('\n')
 	if answer == "" && err != nil {
 		return false, errors.New("\nnothing is changed, because there was no answer; -y says yes")

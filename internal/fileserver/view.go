@@ -138,6 +138,13 @@ func (v *View) Reads() Reads {
 	return Reads{Envs: v.envs, Files: slices.Collect(maps.Values(v.files)), Listings: maps.Clone(v.listings)}
 }
 
+// Texts returns the files that Read has given.
+func (v *View) Texts() map[Hash]string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return maps.Clone(v.texts)
+}
+
 // Confirms says whether v gives the same answers, so that what was made from them still holds.
 func (v *View) Confirms(reads Reads) bool {
 	if reads.Envs != nil {

@@ -66,10 +66,14 @@ func (r runner) treeFunctions() []*modules.Func {
 }
 
 func (r runner) apply(h *modules.Host, a applyArgs) (value.Value, error) {
+	return r.run(h, a.request("state.apply"))
+}
+
+func (a applyArgs) request(function string) request {
 	if len(splitCommas(a.Mods)) == 0 {
-		return r.run(h, a.request("state.apply"))
+		return a.highstateArgs.request(function)
 	}
-	return r.run(h, slsArgs{modsArg{a.Mods}, a.testArg, a.excludeArg, a.runOptions}.request("state.apply"))
+	return slsArgs{modsArg{a.Mods}, a.testArg, a.excludeArg, a.runOptions}.request(function)
 }
 
 func (r runner) test(h *modules.Host, a applyArgs) (value.Value, error) {
@@ -87,7 +91,7 @@ func (r runner) highstate(h *modules.Host, a highstateArgs) (value.Value, error)
 
 func (r runner) top(h *modules.Host, a topArgs) (value.Value, error) {
 	req := a.request("state.top")
-	req.chunks = func(j *Job) ([]*compile.Chunk, error) {
+	req.origin, req.chunks = "", func(j *Job) ([]*compile.Chunk, error) {
 		j.Config = j.Config.With("state_top", a.File)
 		return a.chunks(j)
 	}
@@ -115,7 +119,7 @@ func idsOf(chunks []*compile.Chunk) []string {
 }
 
 func (a slsArgs) request(function string) request {
-	return request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks}
+	return request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks, partial: len(a.Exclude) > 0}
 }
 
 func (a slsArgs) chunks(j *Job) ([]*compile.Chunk, error) {
@@ -126,7 +130,11 @@ func (a slsArgs) chunks(j *Job) ([]*compile.Chunk, error) {
 }
 
 func (a highstateArgs) request(function string) request {
-	return request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks}
+	req := request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks, partial: len(a.Exclude) > 0}
+	if !req.partial && len(a.Whitelist) == 0 {
+		req.origin = "highstate " + a.Saltenv
+	}
+	return req
 }
 
 func (a highstateArgs) chunks(j *Job) ([]*compile.Chunk, error) {

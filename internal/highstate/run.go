@@ -28,6 +28,8 @@ type request struct {
 	test     *bool
 	strict   bool
 	onlyID   string
+	origin   string // a later run of the same origin replaces this one in the minion's memory
+	partial  bool   // it leaves out some states of its SLS files
 	chunks   func(*Job) ([]*compile.Chunk, error)
 }
 
@@ -38,12 +40,9 @@ func (r runner) run(h *modules.Host, req request) (value.Value, error) {
 		return nil, err
 	}
 	defer release()
-	j, err := NewJob(h, req.Options, req.test)
+	j, err := req.job(h)
 	if err != nil {
 		return report(nil, err)
-	}
-	if req.Failhard != nil {
-		j.Config = j.Config.With("failhard", *req.Failhard)
 	}
 	chunks, err := req.chunks(j)
 	if none, ok := err.(noStates); ok { //nolint:errorlint // never wrapped
@@ -51,10 +50,31 @@ func (r runner) run(h *modules.Host, req request) (value.Value, error) {
 	} else if err != nil {
 		return report(nil, err)
 	}
-	results := engine.Run(j.Host, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
+	return r.execute(j, req, chunks)
+}
+
+func (req request) job(h *modules.Host) (*Job, error) {
+	j, err := NewJob(h, req.Options, req.test)
+	if err == nil && req.Failhard != nil {
+		j.Config = j.Config.With("failhard", *req.Failhard)
+	}
+	return j, err
+}
+
+func (r runner) execute(j *Job, req request, chunks []*compile.Chunk) (value.Value, error) {
+	results := r.runChunks(j, req, chunks)
+	if !j.Config.Bool("test") {
+		if err := j.remember(req, chunks, results); err != nil {
+			j.Log.Warn("state.drift will not know of this run: " + err.Error())
+		}
+	}
+	return byTag(results, req.Terse)
+}
+
+func (r runner) runChunks(j *Job, req request, chunks []*compile.Chunk) []*engine.Result {
+	return engine.Run(j.Host, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
 		States: r.registry(), DryRun: j.Config.Bool("test"), Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
 	})
-	return byTag(results, req.Terse)
 }
 
 func byTag(results []*engine.Result, terse bool) (out value.Value, err error) {

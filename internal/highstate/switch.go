@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/highstate/engine"
+	"brine/internal/highstate/protect"
 	"brine/internal/highstate/turn"
 	"brine/internal/value"
 	"brine/modules"
@@ -29,6 +30,10 @@ func switchFunctions() []*modules.Func {
 			func(h *modules.Host, a switchArgs) (switched, error) { return setDisabled(h, a.Names, true) }),
 		modules.Declare(function.Info{Name: "state.enable", Doc: "Undo state.disable.", Example: "highstate"},
 			func(h *modules.Host, a switchArgs) (switched, error) { return setDisabled(h, a.Names, false) }),
+		modules.Declare(function.Info{Name: "state.list_protected", Doc: "List what states have protected from removal.", Effect: function.Reads},
+			func(h *modules.Host, _ modules.NoArgs) ([]protect.Entry, error) {
+				return protect.Open(h.Config, true).Entries()
+			}),
 		modules.Declare(function.Info{Name: "state.list_disabled", Doc: "List what state.disable has switched off.", Effect: function.Pure},
 			func(h *modules.Host, _ modules.NoArgs) ([]string, error) { return disabled(h), nil }),
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"brine/internal/catalog"
@@ -43,7 +44,7 @@ type Outcome struct {
 func (j *job) run(ctx context.Context) Outcome {
 	source, done := j.agent.upstream.files()
 	host := modules.NewHost(modules.Host{
-		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress,
+		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress, Secrets: j.knownSecrets,
 		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
 	})
 	defer done(host.Files)
@@ -139,6 +140,12 @@ func (j *job) learn(secrets []string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.secrets, j.masker = append(j.secrets, secrets...), nil
+}
+
+func (j *job) knownSecrets() []string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(j.secrets)))
 }
 
 func (j *job) mask() *secret.Masker {

@@ -94,8 +94,8 @@ func (a apt) offers(names []string) (map[string]Offer, error) {
 }
 
 // simulate returns the version that each step of one kind, Inst or Remv, would leave.
-func (a apt) simulate(verb, kind string) (map[string]string, error) {
-	out, err := a.h.Output(modules.Command{Args: a.command("apt-get", "--simulate", verb)})
+func (a apt) simulate(verb, kind string, names ...string) (map[string]string, error) {
+	out, err := a.h.Output(modules.Command{Args: append(a.command("apt-get", "--simulate", verb, "--"), names...)})
 	steps := map[string]string{}
 	for _, line := range linesOf(out) {
 		if words := strings.Fields(line); len(words) > 1 && words[0] == kind {
@@ -117,6 +117,11 @@ func (a apt) upgrades() (map[string]string, error) { return a.simulate(a.upgrade
 
 func (a apt) unneeded() ([]string, error) {
 	steps, err := a.simulate("autoremove", "Remv")
+	return slices.Collect(maps.Keys(steps)), err
+}
+
+func (a apt) dependents(names []string) ([]string, error) {
+	steps, err := a.simulate("remove", "Remv", names...)
 	return slices.Collect(maps.Keys(steps)), err
 }
 

@@ -67,6 +67,12 @@ func (d dnf) refresh() (value.Value, error) {
 	return value.Bool(true), nil
 }
 
+// dependents may name too many: one that another package could also serve stays.
+func (d dnf) dependents(names []string) ([]string, error) {
+	out, err := d.h.Output(modules.Command{Args: d.command("repoquery", "--installed", "--recursive", "--queryformat", "%{name}\n", "--whatrequires="+strings.Join(names, ","))})
+	return strings.Fields(out), err
+}
+
 // parseList reads rows of NAME.ARCH, VERSION and a repository. A long name breaks its row in two.
 func (d dnf) parseList(out string) map[string]Offer {
 	offers := map[string]Offer{}

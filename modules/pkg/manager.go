@@ -30,6 +30,8 @@ type backend interface {
 	offers(names []string) (map[string]Offer, error)
 	upgrades() (map[string]string, error)
 	unneeded() ([]string, error)
+	// dependents returns the installed packages that would be removed along with some.
+	dependents(names []string) ([]string, error)
 
 	install(items []item) error
 	remove(items []item, purge bool) error

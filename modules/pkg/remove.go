@@ -44,6 +44,11 @@ func (m *Manager) Removable(database *Database, t Target, purge bool) []string {
 	return t.Constraint.Matching(database.Versions(t.Name, states...), m.Rules())
 }
 
+// Dependents returns the packages that would be removed along with some targets.
+func (m *Manager) Dependents(targets []Target) ([]string, error) {
+	return m.backend.dependents(NamesOf(targets))
+}
+
 // Remove removes those targets that are there. With an error too, it returns the changes that it made.
 func (m *Manager) Remove(targets []Target, purge bool) (*value.Map, error) {
 	result, err := m.transact(func(before *Database) error {

@@ -126,6 +126,11 @@ func (p *Plan) write(f File, old, base Entry, parents []string) {
 		p.writes++
 	}
 	options.Suffix = f.CheckSuffix
+	effect := after.Effect(actionOn(old))
+	effect.File.Written = &states.Written{Hidden: f.HideDiff || p.c.Config.Bool("obfuscate_templates"), Digest: func() (string, error) {
+		digest, err := f.Content.Digest()
+		return fmt.Sprint(digest), err
+	}}
 	p.doIn(old.Path, func(dir *os.Root, name string) error {
 		options.Batched = confined && p.batches()
 		options.Check = func(staged string) error { return p.beforeReplacing(f, old, dir, staged) }
@@ -136,7 +141,7 @@ func (p *Plan) write(f File, old, base Entry, parents []string) {
 			}
 		}
 		return err
-	}, after.Effect(actionOn(old)))
+	}, effect)
 }
 
 func replace(dir *os.Root, name string, content Content, options atomicfile.Options) error {

@@ -18,7 +18,7 @@ func IsGlobal(key string) bool {
 		return false
 	case "onlyif", "unless", "creates", "check_cmd", "cmd_opts_exclude", "retry", "failhard", "parallel", "order", "name_order",
 		"runas", "runas_password", "umask", "saltenv", "reload_modules", "force_reload_modules", "reload_grains", "reload_pillar",
-		"aggregate", "fire_event", "onfail_stop", "fun", "state":
+		"aggregate", "fire_event", "onfail_stop", "protect", "fun", "state":
 		return true
 	}
 	return strings.HasPrefix(key, "__") || compile.IsRequisite(key)

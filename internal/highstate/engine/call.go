@@ -7,6 +7,8 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/highstate/graph"
+	"brine/internal/highstate/protect"
+	"brine/internal/highstate/subject"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/states"
@@ -20,6 +22,7 @@ type call struct {
 	options    *Options
 	host       *modules.Host
 	forecast   *states.Forecast
+	protected  *protect.List
 	triggers   []*graph.Node
 	dry        bool
 	preview    bool // dry, and for a prereq
@@ -27,6 +30,7 @@ type call struct {
 
 	function *states.Func
 	onWatch  func() (*states.Change, error)
+	released []subject.Thing // by protect: False
 	withheld bool
 	hopeless bool // the declaration is wrong, which neither check_cmd nor retry can mend
 	calls    int
@@ -35,7 +39,7 @@ type call struct {
 func (r *run) newCall(n *graph.Node, v verdict) *call {
 	c := &call{
 		Result: newResult(n.Chunk, Succeeded, ""), node: n, graph: r.graph, options: &r.Options,
-		forecast: r.forecast, triggers: v.triggers, contingent: v.contingent, dry: r.DryRun, host: r.host,
+		forecast: r.forecast, protected: r.protected, triggers: v.triggers, contingent: v.contingent, dry: r.DryRun, host: r.host,
 	}
 	var err error
 	if c.function, err = r.States.Lookup(n.FullName()); err != nil {
@@ -43,11 +47,15 @@ func (r *run) newCall(n *graph.Node, v verdict) *call {
 	} else if c.withheld, err = r.policy.withholds(r.host, n.Chunk); err == nil {
 		err = c.enterScope(r.policy.envOf(n.Chunk))
 	}
+	c.giveUpOn(err)
+	c.warnOfUnsupported()
+	return c
+}
+
+func (c *call) giveUpOn(err error) {
 	if c.hopeless = err != nil; c.hopeless {
 		c.fail(err)
 	}
-	c.warnOfUnsupported()
-	return c
 }
 
 // detach gives the call its own grains and pillar, which templates may change.
@@ -60,6 +68,9 @@ func (c *call) detach() {
 
 // run calls the state, and lets it react if a watched state has changed and it has not.
 func (c *call) run() {
+	if !c.hopeless {
+		c.giveUpOn(c.protect())
+	}
 	c.retry(func() error { return c.guarded(c.observe) })
 	if c.triggers != nil && c.onWatch != nil && !c.Changed() && !c.Guarded {
 		c.retry(func() error { return c.take(c.onWatch()) })
@@ -88,7 +99,7 @@ func (c *call) react() {
 // attempt makes one try, and has check_cmd judge it.
 func (c *call) attempt(try func() error) {
 	c.calls++
-	c.Status, c.Comment, c.Changes, c.Change, c.Guarded = Succeeded, "", nil, nil, false
+	c.Status, c.Comment, c.Changes, c.Change, c.Guarded, c.Err = Succeeded, "", nil, nil, false, nil
 	if err := survive(try); err != nil {
 		c.fail(err)
 	}
@@ -117,7 +128,7 @@ func (c *call) fail(err error) {
 		c.foresee(&states.Change{Opaque: true})
 		return
 	}
-	c.Status, c.Comment = Failed, err.Error()
+	c.Status, c.Comment, c.Err = Failed, err.Error(), err
 }
 
 // guarded takes a change unless the state's conditions forbid it.
@@ -192,6 +203,10 @@ func (c *call) take(change *states.Change, err error) error {
 	if change.Apply == nil {
 		c.Changes = change.Notes
 		return nil
+	}
+	if err := c.protected.Check(change, c.forecast, c.released); err != nil {
+		c.hopeless = true
+		return err
 	}
 	if c.Change = change; c.dry {
 		c.Status, c.Changes = Pending, change.Predicted

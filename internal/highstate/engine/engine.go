@@ -1,6 +1,6 @@
 // Package engine runs a graph of states in Salt's order. It alone takes the
 // steps that states describe, and in a dry run it takes none. It may import
-// graph, compile, states, modules and the packages below them.
+// graph, compile, protect, states, modules and the packages below them.
 package engine
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"brine/internal/highstate/compile"
 	"brine/internal/highstate/graph"
+	"brine/internal/highstate/protect"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/states"
@@ -23,16 +24,19 @@ type Options struct {
 	Strict bool
 	// OnlyID, if not "", runs the states with this ID and what they need.
 	OnlyID string
+	// Skip, if set, says which states to pass over.
+	Skip func(*graph.Node) bool
 	// LoadPillar serves reload_pillar.
 	LoadPillar func() (*value.Map, error)
 }
 
 type run struct {
 	Options
-	host     *modules.Host
-	graph    *graph.Graph
-	forecast *states.Forecast // nil in a real run
-	policy   policy
+	host      *modules.Host
+	graph     *graph.Graph
+	forecast  *states.Forecast // nil in a real run
+	policy    policy
+	protected *protect.List
 
 	steps   []step       // for each node
 	groups  []groupState // for each group
@@ -54,7 +58,7 @@ type step struct {
 // Run returns the results of the states in the order in which they began.
 func Run(h *modules.Host, g *graph.Graph, options Options) []*Result {
 	r := &run{
-		Options: options, host: h, graph: g, policy: newPolicy(h),
+		Options: options, host: h, graph: g, policy: newPolicy(h), protected: protect.Open(h.Config, options.DryRun),
 		steps: make([]step, len(g.Nodes)), groups: make([]groupState, len(g.Groups)),
 	}
 	if r.DryRun {
@@ -123,6 +127,9 @@ func (r *run) preview(n *graph.Node) {
 
 // prepare brings a state's requisites to an end, and judges by them whether it is to run.
 func (r *run) prepare(n *graph.Node, previewing bool) verdict {
+	if r.Skip != nil && r.Skip(n) {
+		return verdict{instead: passOver(n.Chunk, "State was left out")}
+	}
 	if refusal := r.policy.disabled(n.Chunk); refusal != "" {
 		return verdict{instead: newResult(n.Chunk, Failed, refusal)}
 	}

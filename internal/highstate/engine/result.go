@@ -31,6 +31,10 @@ type Result struct {
 	Warnings []string
 	// Change is the step that was taken or is pending, if any.
 	Change *states.Change
+	// Err is why the state's own function or step has failed.
+	Err error
+	// Protects is set if the state begins or ends a protection.
+	Protects *bool
 
 	PassedOver bool // by onchanges or onfail
 	Guarded    bool // onlyif, unless or creates kept it from running

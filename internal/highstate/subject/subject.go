@@ -1,0 +1,70 @@
+// Package subject says which things on a host a state is about, without running
+// it. It may import compile, states, modules and the packages below them.
+package subject
+
+import (
+	"path/filepath"
+	"strings"
+
+	"brine/internal/highstate/compile"
+	"brine/internal/value"
+	"brine/modules/file"
+	"brine/states"
+)
+
+// Thing is a file, folder, package, user, group or database.
+type Thing struct {
+	Kind states.Kind
+	Name string
+}
+
+func (t Thing) String() string {
+	if t.Kind == states.Path {
+		return t.Name
+	}
+	return "the " + string(t.Kind) + " " + t.Name
+}
+
+// Of returns the things that a state keeps or removes, or none if they are of another kind.
+func Of(c *compile.Chunk) []Thing {
+	switch {
+	case c.Module == "file" || c.Module == "archive" || c.Module == "virtualenv":
+		return path(c.Name)
+	case c.Module == "git":
+		return path(value.Str(c.Args.At("target")))
+	case c.Module == "pkg":
+		return packages(c)
+	case c.Module == "user":
+		return []Thing{{states.User, c.Name}}
+	case c.Module == "group":
+		return []Thing{{states.Group, c.Name}}
+	case strings.HasSuffix(c.Module, "_database"):
+		return []Thing{{states.Database, c.Name}}
+	}
+	return nil
+}
+
+func path(name string) []Thing {
+	if name = file.ExpandUser(name); !filepath.IsAbs(name) {
+		return nil
+	}
+	return []Thing{{states.Path, filepath.Clean(name)}}
+}
+
+func packages(c *compile.Chunk) (things []Thing) {
+	if !c.Args.Has("pkgs") && !c.Args.Has("sources") {
+		return []Thing{{states.Package, c.Name}}
+	}
+	for _, key := range []string{"pkgs", "sources"} {
+		for _, item := range value.Listed(c.Args.At(key)) {
+			names := []string{value.Str(item)}
+			if versions, isMap := item.(*value.Map); isMap {
+				names = versions.Names()
+			}
+			for _, name := range names {
+				things = append(things, Thing{states.Package, name})
+			}
+		}
+	}
+	return things
+}
