@@ -27,7 +27,7 @@ func command(name string) *cobra.Command {
 	}
 	root := jobCommand(name)
 	root.AddCommand(keyCommand("key"), runCommand("run"), copyCommand("cp"), demoCommand())
-	root.AddCommand(planCommand(), applyCommand(), driftCommand())
+	root.AddCommand(planCommand(), applyCommand(), driftCommand(), importCommand())
 	return root
 }
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"brine/internal/adopt"
 	"brine/internal/highstate"
 	"brine/modules"
 	"brine/states"
@@ -8,6 +9,8 @@ import (
 	"brine/states/test"
 )
 
-func engineFunctions() [][]*modules.Func { return [][]*modules.Func{highstate.Functions(States)} }
+func engineFunctions() [][]*modules.Func {
+	return [][]*modules.Func{highstate.Functions(States), adopt.Functions()}
+}
 
 func engineStates() [][]*states.Func { return [][]*states.Func{test.States(), module.States()} }
