@@ -43,6 +43,7 @@ type Host struct {
 	Live      io.Writer         // if not nil, takes the output of the user's commands as it comes
 	Progress  func(step string) // if not nil, is told what the job is doing
 	Secrets   func() []string   // the secrets that the job has seen so far
+	Learn     func([]string)    // if not nil, is told of what was decrypted or came from a secret store
 	// Intercept, if not nil, makes every call of a function by name, or answers in its place.
 	Intercept func(h *Host, f *Func, args function.Args) (value.Value, error)
 
@@ -153,11 +154,18 @@ func (h *Host) MarkImpure() { h.job.impure.Store(true) }
 // Pure says whether every function that the job has called was Pure.
 func (h *Host) Pure() bool { return !h.job.impure.Load() }
 
+// MarkSecret notes texts that must be masked from now on.
+func (h *Host) MarkSecret(secrets ...string) {
+	if h.Learn != nil {
+		h.Learn(secrets)
+	}
+}
+
 // Renderer returns a renderer whose templates see h.
 func (h *Host) Renderer() *render.Renderer {
 	return &render.Renderer{
 		Ctx: h.Ctx, Config: h.Config, Files: h.Files, Host: h,
-		Functions: h.Functions, Log: h.Log, MarkImpure: h.MarkImpure,
+		Functions: h.Functions, Log: h.Log, MarkImpure: h.MarkImpure, MarkSecret: h.MarkSecret,
 	}
 }
 

@@ -5,6 +5,7 @@ package pillar
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"brine/internal/merge"
@@ -26,9 +27,17 @@ type Request struct {
 	Selection top.Selection
 	// Trace, if not nil, is shown what each file says itself, in the order of merging. It must not change the data.
 	Trace func(file top.SLS, data *value.Map)
+	// Externals are merged after the files, or with ext_pillar_first before them.
+	Externals []External
 	// NewRenderer returns a renderer whose Files are the pillar tree, whose Config
 	// has the minion's id, and whose templates get visible as their pillar.
 	NewRenderer func(visible *value.Map) *render.Renderer
+}
+
+// External is a source of pillar other than the files.
+type External struct {
+	Name  string
+	Fetch func(soFar *value.Map) (*value.Map, error)
 }
 
 // Compile returns a pillar of the caller's own, or an *Error: never a part of one.
@@ -64,11 +73,16 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 	if c.strategy, err = merge.Parse(c.Config.Text("pillar_source_merging_strategy")); err != nil {
 		return nil, err
 	}
+	pillar = request.Overrides.Copy()
+	externalFirst := c.Config.Bool("ext_pillar_first")
+	if externalFirst {
+		c.mergeExternals(pillar, request.Externals)
+		c.Renderer = request.NewRenderer(pillar.Copy())
+	}
 	selection, err := c.selection(request)
 	if err != nil {
 		return nil, err
 	}
-	pillar = request.Overrides.Copy()
 	for _, env := range selection {
 		e := newEnvironment(c, env.Name)
 		for _, item := range env.Items {
@@ -77,8 +91,25 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 			}
 		}
 	}
+	if !externalFirst {
+		c.mergeExternals(pillar, request.Externals)
+	}
 	c.merge(pillar, request.Overrides.Copy())
 	return pillar, nil
+}
+
+func (c *compiler) mergeExternals(pillar *value.Map, externals []External) {
+	for _, external := range externals {
+		data, err := external.Fetch(pillar)
+		if err != nil {
+			c.fail(external.Name, fmt.Errorf("%s: %w", external.Name, err))
+			continue
+		}
+		if c.trace != nil {
+			c.trace(top.SLS{Name: external.Name}, data)
+		}
+		c.merge(pillar, data)
+	}
 }
 
 func (c *compiler) selection(request Request) (top.Selection, error) {

@@ -116,6 +116,12 @@ var settings = []setting{
 	{"pillar_merge_lists", "", truth, false},
 	{"pillar_includes_override_sls", "", truth, false},
 	{"pillar_raise_on_missing", "", truth, false},
+	{"ext_pillar", "", anything, []string{}},
+	{"ext_pillar_first", "", truth, false},
+	{"vault", "", mapping, nil},
+	{"gpg_keydir", "", text, nil},
+	{"pillar_cache", Master, truth, false},
+	{"pillar_cache_ttl", Master, number, 3600},
 	{"secret_keys", "", texts, []string{"password", "passwd", "passphrase", "secret", "token", "private_key", "privkey", "api_key", "credential"}},
 
 	{"renderer", "", text, "jinja|yaml"},

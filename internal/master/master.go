@@ -17,6 +17,7 @@ import (
 	"brine/internal/config"
 	"brine/internal/control"
 	"brine/internal/event"
+	"brine/internal/extpillar"
 	"brine/internal/fileserver"
 	"brine/internal/pack"
 	"brine/internal/store"
@@ -37,6 +38,7 @@ type master struct {
 	rules      *acl.Rules
 	stateTree  *fileserver.Roots
 	pillarTree *fileserver.Roots
+	sources    []extpillar.Source
 	pillars    pillarBudget
 	events     event.Bus
 	survey     pillarSurvey
@@ -98,6 +100,9 @@ func (m *master) configure() (err error) {
 		return err
 	}
 	if m.pillarTree, err = fileserver.NewRoots(m.config, "pillar_roots"); err != nil {
+		return err
+	}
+	if m.sources, err = extpillar.New(m.config); err != nil {
 		return err
 	}
 	if m.pair, err = keys.LoadPair(m.config.Text("pki_dir"), "master"); err != nil {

@@ -42,6 +42,7 @@ type rendered struct {
 	pubsub.Pillar // without Data if that may not be used again
 	grains        *pack.Value
 	reads         fileserver.Reads
+	expires       time.Time // of one that ran a command or asked a service; else zero
 }
 
 func (m *master) pillarView() *fileserver.View { return fileserver.NewView(m.ctx, m.pillarTree) }
@@ -61,7 +62,7 @@ func (m *master) pillarOf(mn *minion, view *fileserver.View, env string) (pubsub
 	if err := m.settleDispute(mn); err != nil {
 		return pubsub.Pillar{}, err
 	}
-	if r := mn.current(view, env); r != nil && r.Data != nil {
+	if r := mn.current(view, env); r != nil && r.Data != nil && (r.expires.IsZero() || time.Now().Before(r.expires)) {
 		return r.Pillar, nil
 	}
 	return m.renderAndKeep(mn, env)
@@ -82,8 +83,11 @@ func (m *master) renderAndKeep(mn *minion, env string) (result pubsub.Pillar, er
 	if old := mn.pillars[env]; old != nil {
 		m.pillars.cached.Add(-int64(len(old.Data)))
 	}
-	kept := &rendered{result, grains, view.Reads()}
-	if !compiled.Pure || m.pillars.cached.Load() > maxPillarCache {
+	kept := &rendered{Pillar: result, grains: grains, reads: view.Reads()}
+	if !compiled.Pure && m.config.Bool("pillar_cache") {
+		kept.expires = time.Now().Add(m.config.Seconds("pillar_cache_ttl"))
+	}
+	if !compiled.Pure && kept.expires.IsZero() || m.pillars.cached.Load() > maxPillarCache {
 		kept.Data = nil
 	}
 	m.pillars.cached.Add(int64(len(kept.Data)))
@@ -108,7 +112,7 @@ func (m *master) render(id string, grains *value.Map, view *fileserver.View, env
 	}
 	compiled, err := standin.Compile(modules.Host{
 		Ctx: ctx, Config: m.config.With("id", id), Log: m.log, Files: view, Functions: agent.Functions(), States: catalog.States(),
-	}, grains, env)
+	}, grains, env, m.sources...)
 	logging.Hide(m.log, compiled.Secrets)
 	return compiled, err
 }

@@ -45,6 +45,7 @@ func (j *job) run(ctx context.Context) Outcome {
 	source, done := j.agent.upstream.files()
 	host := modules.NewHost(modules.Host{
 		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress, Secrets: j.knownSecrets,
+		Learn: j.learn,
 		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
 	})
 	defer done(host.Files)

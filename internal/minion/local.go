@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"brine/internal/catalog"
+	"brine/internal/extpillar"
 	"brine/internal/fileserver"
 	"brine/internal/standin"
 	"brine/internal/value"
@@ -17,12 +18,14 @@ import (
 type local struct {
 	agent                 *agent
 	stateTree, pillarTree *fileserver.Roots
+	sources               []extpillar.Source
 }
 
 func newLocal(a *agent) (*local, error) {
 	stateTree, stateErr := fileserver.NewRoots(a.config, "file_roots")
 	pillarTree, pillarErr := fileserver.NewRoots(a.config, "pillar_roots")
-	return &local{a, stateTree, pillarTree}, errors.Join(stateErr, pillarErr)
+	sources, sourceErr := extpillar.New(a.config)
+	return &local{a, stateTree, pillarTree, sources}, errors.Join(stateErr, pillarErr, sourceErr)
 }
 
 func (l *local) files() (fileserver.Source, func(*fileserver.View)) {
@@ -33,7 +36,7 @@ func (l *local) pillar(ctx context.Context, env, _ string) (*value.Map, []string
 	compiled, err := standin.Compile(modules.Host{
 		Ctx: ctx, Config: l.agent.config, Log: l.agent.log,
 		Files: fileserver.NewView(ctx, l.pillarTree), Functions: Functions(), States: catalog.States(),
-	}, l.agent.currentGrains().Map, env)
+	}, l.agent.currentGrains().Map, env, l.sources...)
 	// Whoever runs without a master can read the pillar tree anyway.
 	if failure, ok := errors.AsType[*pillar.Error](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failure.Detail())

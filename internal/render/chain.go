@@ -19,13 +19,14 @@ type (
 	parser func(source.Text) (value.Value, error)
 )
 
-// A chain is any number of engines, and then a parser or none.
+// A chain is any number of engines, then a parser or none, and then maybe gpg.
 type chain struct {
-	engines []engine
-	parse   parser
+	engines  []engine
+	parse    parser
+	decrypts bool
 }
 
-var rendererNames = []string{"jinja", "pongo2", "yaml", "json", "text"}
+var rendererNames = []string{"jinja", "pongo2", "yaml", "json", "text", "gpg"}
 
 func engineNamed(name string) engine {
 	switch name {
@@ -107,11 +108,15 @@ func (r *Renderer) parseChain(spec string) (c chain, err error) {
 		}
 		run, parse := engineNamed(name), parserNamed(name)
 		switch {
+		case part == "gpg":
+			c.decrypts = true
 		case run == nil && parse == nil:
 			return c, fmt.Errorf("the renderer '%s' is not available: Brine has %s%s",
 				name, strings.Join(rendererNames, ", "), spell.Hint(name, rendererNames))
 		case option != "":
 			return c, fmt.Errorf("the renderer %s takes no option, and got '%s'", name, option)
+		case c.decrypts:
+			return c, fmt.Errorf("gpg comes last, so that no secret is read as %s; change their order", name)
 		case c.parse != nil:
 			return c, fmt.Errorf("the renderer %s needs text, and the one before it gives data; change their order", name)
 		case run != nil:
@@ -120,7 +125,7 @@ func (r *Renderer) parseChain(spec string) (c chain, err error) {
 			c.parse = parse
 		}
 	}
-	if c.engines == nil && c.parse == nil {
+	if c.engines == nil && c.parse == nil && !c.decrypts {
 		return c, errors.New("renderer_whitelist and renderer_blacklist allow none of these renderers")
 	}
 	return c, nil

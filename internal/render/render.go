@@ -4,6 +4,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"brine/internal/config"
 	"brine/internal/fileserver"
 	"brine/internal/function"
+	"brine/internal/gpg"
 	"brine/internal/source"
 	"brine/internal/value"
 )
@@ -45,6 +47,8 @@ type Renderer struct {
 	Log       *slog.Logger
 	// MarkImpure is called when a template itself reads the host, the clock or chance.
 	MarkImpure func()
+	// MarkSecret is told of what is decrypted.
+	MarkSecret func(secrets ...string)
 }
 
 // Template is something to render.
@@ -87,9 +91,14 @@ func (r *Renderer) through(defaultChain string, t Template, parse bool) (data va
 		return nil, err
 	}
 	if !parse {
-		chain.parse = nil
+		chain.parse, chain.decrypts = nil, false
 	}
-	return r.runChain(chain, t)
+	if data, err = r.runChain(chain, t); err != nil || !chain.decrypts {
+		return data, err
+	}
+	r.MarkImpure()
+	keyDir := cmp.Or(r.Config.Text("gpg_keydir"), r.Config.Path("config_dir", "gpgkeys"))
+	return (&gpg.Decrypter{Ctx: r.Ctx, KeyDir: keyDir, Found: r.MarkSecret}).Value(data, source.Pos{File: t.File})
 }
 
 // binaryProbe is how far into a file Salt looks to tell whether it is text.

@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"brine/internal/config"
+	"brine/internal/extpillar"
 	"brine/internal/render"
 	"brine/internal/secret"
 	"brine/internal/value"
@@ -24,24 +25,28 @@ type Pillar struct {
 }
 
 // Compile renders a pillar on base, whose Files are the pillar tree and whose Config has the minion's id.
-func Compile(base modules.Host, grains *value.Map, env string) (Pillar, error) {
-	return CompileFor(base, grains, pillar.Request{Env: env})
+func Compile(base modules.Host, grains *value.Map, env string, sources ...extpillar.Source) (Pillar, error) {
+	return CompileFor(base, grains, pillar.Request{Env: env}, sources...)
 }
 
 // CompileFor is Compile for a request, whose Saltenv and NewRenderer it fills in.
-func CompileFor(base modules.Host, grains *value.Map, request pillar.Request) (compiled Pillar, err error) {
+func CompileFor(base modules.Host, grains *value.Map, request pillar.Request, sources ...extpillar.Source) (compiled Pillar, err error) {
 	defer value.Catch(&err)
-	base.Minion = minion{grains}
+	var marked []string
+	base.Minion, base.Learn = minion{grains}, func(secrets []string) { marked = append(marked, secrets...) }
 	host := modules.NewHost(base)
 	request.Saltenv = base.Config.Text("saltenv")
 	request.NewRenderer = func(visible *value.Map) *render.Renderer {
 		return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
 	}
+	for _, source := range sources {
+		request.Externals = append(request.Externals, source.For(host))
+	}
 	data, err := pillar.Compile(request)
 	if err != nil {
 		return Pillar{}, err
 	}
-	return Pillar{data, secret.Keys(base.Config.Texts("secret_keys")).Find(data), host.Pure()}, nil
+	return Pillar{data, append(secret.Keys(base.Config.Texts("secret_keys")).Find(data), marked...), host.Pure()}, nil
 }
 
 type minion struct{ grains *value.Map }
