@@ -1,6 +1,7 @@
 package pubsub
 
 import (
+	"context"
 	"crypto/tls"
 	"io"
 	"net"
@@ -37,9 +38,9 @@ func TestTalksToLibzmq(t *testing.T) {
 	go func() { _ = serveEcho(<-router.peers) }()
 	go func() {
 		c := <-publisher.peers
+		context.AfterFunc(t.Context(), c.Close)
 		if _, err := c.AwaitSubscription(); err == nil {
 			c.Post(Published.With(Job{JID: "1", Payload: make([]byte, 3*maxFrame)}))
-			c.AwaitClose()
 		}
 	}()
 	output, err := exec.CommandContext(t.Context(), python, "testdata/libzmq.py", router.tunnel(), publisher.tunnel()).CombinedOutput()

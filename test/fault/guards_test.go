@@ -116,7 +116,7 @@ func TestAMinionIsNoOperator(t *testing.T) {
 	other := r.accepted("other")
 	jobs, _ := other.subscribe(other.welcome.Topic)
 	r.must(jobs.Send(pubsub.Published.With(job)))
-	r.awaitClosed(jobs)
+	r.await("- other", func() string { return r.ctl("run", "manage.present") })
 	r.ctl("victim", "cmd.run", "test ! -e "+r.path("ran"))
 }
 
