@@ -104,6 +104,20 @@ type Result struct {
 	Code      int
 	Outputter string
 	Check     string // why the job's check failed, for the operator who is watching
+	// Secrets are those that the job saw, which the master may have forgotten when the result comes.
+	Secrets []string
+}
+
+// LimitSecrets returns as many secrets as a Result may have.
+func LimitSecrets(secrets []string) []string {
+	const maxSize, leastSize = MaxRequest / 2, 16
+	size := 0
+	for i, text := range secrets {
+		if size += max(len(text), leastSize); size > maxSize {
+			return secrets[:i]
+		}
+	}
+	return secrets
 }
 
 // CheckResult says whether a result's value fits every message and document that passes it on.

@@ -73,8 +73,9 @@ func (m *master) forStoring(mn *minion, j *job, result pubsub.Result) store.Resu
 		if j != nil {
 			secrets = append(secrets, m.argumentSecrets(j.Job)...)
 		}
-		result.Value = secret.NewMasker(secrets).Packed(result.Value)
+		result.Value = secret.NewMasker(secrets, pubsub.LimitSecrets(result.Secrets)).Packed(result.Value)
 	}
+	result.Secrets = nil
 	return store.Result{Minion: mn.id, Result: result}
 }
 

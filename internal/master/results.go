@@ -67,7 +67,9 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 		return m.takeLateResult(mn, j, result)
 	}
 	d.job.unstored++
-	d.job.tell(control.Event{Minion: mn.id, Result: result})
+	shown := result
+	shown.Secrets = nil
+	d.job.tell(control.Event{Minion: mn.id, Result: shown})
 	m.finish(d, result)
 	lull := m.lullOf(d.job)
 	m.mu.Unlock()

@@ -130,7 +130,9 @@ func (d *daemon) work(ctx context.Context, j *job) pubsub.Result {
 	if errors.Is(context.Cause(ctx), process.ErrLeaveRunning) && outcome.Err != nil {
 		return lost(j.JID)
 	}
-	return packed(j.JID, outcome)
+	result := packed(j.JID, outcome)
+	result.Secrets = pubsub.LimitSecrets(j.knownSecrets())
+	return result
 }
 
 // noteStart makes sure that a job is never run twice. With its disk full or

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -32,6 +33,8 @@ type chaos struct {
 	mortal []string
 	broken map[string]repair // by host or link
 	counts map[string]int
+
+	acknowledged atomic.Int64
 }
 
 type repair struct {
@@ -48,10 +51,12 @@ func TestJobsSurviveFaults(t *testing.T) {
 		c := newChaos(t, rand.New(rand.NewPCG(seed, 0)))
 		published := make(chan []order, 1)
 		go func() { published <- c.publishJobs(rand.New(rand.NewPCG(seed, 1))) }()
-		for len(published) == 0 {
-			time.Sleep(time.Duration(c.random.IntN(1200)) * time.Millisecond)
-			c.repairUntil(time.Now())
-			c.breakSomething()
+		// Faults follow the count of jobs and not the clock, so that a slow machine gets no more of them.
+		for next := int64(0); len(published) == 0; time.Sleep(20 * time.Millisecond) {
+			if c.repairUntil(time.Now()); c.acknowledged.Load() >= next {
+				c.breakSomething()
+				next += 1 + c.random.Int64N(12)
+			}
 		}
 		c.repairUntil(time.Now().Add(time.Hour))
 		c.awaitRest()

@@ -26,22 +26,6 @@ func (r *rig) smallDisk(dir string) (fill, free func()) {
 		}
 }
 
-// gated starts a job that notes each run in the file "ran", and ends once there is a file "gate".
-func (r *rig) gated(minion string, flags ...string) (jid string) {
-	r.t.Helper()
-	jid = r.async(append(flags, minion, "cmd.run", "echo once >>ran; until [ -e gate -o ! -e ran ]; do sleep 0.1; done; echo finished", "cwd="+r.Dir)...)
-	r.awaitFile("ran", "once")
-	return jid
-}
-
-func (r *rig) expectFinishedOnce(jid, minion string) {
-	r.t.Helper()
-	r.awaitStatus(jid, minion, pubsub.Returned)
-	if answer, runs := string(r.job(jid).Result[minion].Return), r.read("ran"); answer != `"finished"` || runs != "once\n" {
-		r.t.Errorf("the job answered %s after the runs %q", answer, runs)
-	}
-}
-
 func TestMasterWithAFullDisk(t *testing.T) {
 	t.Parallel()
 	testhost.Run(t, func(t *testing.T) {

@@ -50,6 +50,7 @@ func TestOnlyAnAcceptedKeyIsServed(t *testing.T) {
 			pubsub.ReportGrains.Kind: nil, pubsub.GetPillar.Kind: nil, pubsub.StatFiles.Kind: []pubsub.Wanted{{Ref: publicFile}},
 			pubsub.ReadFile.Kind: pubsub.Span{Ref: publicFile}, pubsub.ListFiles.Kind: fileserver.Ref{Env: "base"},
 			pubsub.StartJob.Kind: jid, pubsub.ReturnResult.Kind: returning(jid, "forged"),
+			pubsub.Arrive.Kind: nil, pubsub.SendEvent.Kind: nil, pubsub.ChangeMine.Kind: nil, pubsub.ReadMine.Kind: nil,
 		} {
 			r.refused(p.try(kind, body), "not accepted")
 		}

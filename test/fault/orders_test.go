@@ -39,6 +39,7 @@ func (c *chaos) publishJobs(random *rand.Rand) (orders []order) {
 		if output, err := c.Ctl(args...); err == nil {
 			o.jid = jidIn(output)
 			orders = append(orders, o)
+			c.acknowledged.Add(1)
 		}
 	}
 	return orders

@@ -35,14 +35,6 @@ func TestFrozenMinionIsReportedWithin30Seconds(t *testing.T) {
 	r.expectFinishedOnce(jid, "a")
 }
 
-// awaitSaved waits until a minion's journal holds a job's result.
-func (r *rig) awaitSaved(jid, minion string) (path string) {
-	r.t.Helper()
-	name := minion + "/" + journalDir + "/" + jid
-	r.await("true", func() string { return fmt.Sprint(r.read(name) != "") })
-	return r.path(name)
-}
-
 func TestNothingDependsOnClocksAgreeing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
@@ -141,5 +133,26 @@ restart:
 	r.must(r.Admit("a"))
 	if r.read("pid") == first || r.read("ran") != "once\n" {
 		t.Errorf("the minion's pid went from %s to %s, and the runs are %q", first, r.read("pid"), r.read("ran"))
+	}
+}
+
+// By the time a late result comes, the master has dropped the job's arguments and the pillar has moved on.
+func TestALateResultIsStoredWithoutSecrets(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.write("pillar/top.sls", "base: {'*': [app]}\n")
+	r.write("pillar/app.sls", "password: old-pillar-secret\n")
+	r.must(r.Up("a"))
+	jid := r.async("a", "pillar.items,test.arg,cmd.run", ",", "password=argument-secret", ",", gatedCommand, "cwd="+r.Dir)
+	r.awaitFile("ran", "once")
+	r.must(r.Signal(master, syscall.SIGKILL))
+	r.write("gate", "")
+	r.awaitSaved(jid, "a")
+	r.write("pillar/app.sls", "password: new-pillar-secret\n")
+	r.editStore(func(s *store.Store) { r.must(s.CloseJob(jid)) })
+	r.must(r.Up())
+	r.awaitStatus(jid, "a", pubsub.Returned)
+	if stored := r.ctl("run", "jobs.list_job", jid); strings.Contains(stored, "-secret") || !strings.Contains(stored, "finished") {
+		t.Errorf("the store holds:\n%s", stored)
 	}
 }
