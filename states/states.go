@@ -68,11 +68,13 @@ type Change struct {
 	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.
 	// It also serves listen, whatever this Change holds, and may come with an error.
 	OnWatch func() (*Change, error)
-	// Notes is the changes to report if there is no step, for a state that only observes.
+	// Notes is the changes to report if there is no step, for a state that only observes. It may come with an error.
 	Notes *value.Map
 	// Foresee, if set, gives the Change that a dry run reports instead. It is for
 	// a user's own check, and for a step that is worth taking although it will fail in part.
 	Foresee func() (*Change, error)
+	// OnlyForesee makes this state a dry one in any run.
+	OnlyForesee bool
 	// Name, if set, is the name in the state's result.
 	Name value.Value
 }

@@ -7,6 +7,7 @@ import (
 	"brine/modules/runner"
 	"brine/states"
 	eventstates "brine/states/event"
+	"brine/states/salt"
 )
 
 func automationFunctions() [][]*modules.Func {
@@ -14,5 +15,5 @@ func automationFunctions() [][]*modules.Func {
 }
 
 func automationStates() [][]*states.Func {
-	return [][]*states.Func{eventstates.States}
+	return [][]*states.Func{eventstates.States, salt.States}
 }

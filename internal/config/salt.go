@@ -13,7 +13,7 @@ const features = `
 append_minionid_config_dirs autosign_grains_dir beacons client_acl client_acl_blacklist decrypt_pillar engines
 event_return ext_job_cache external_auth file_recv fips_mode gitfs_remotes grains_dirs hgfs_remotes
 id_function key_pass master_tops minion_id_remove_domain module_dirs open_mode order_masters
-outputter_dirs peer peer_run pillar_opts reactor render_dirs rest_cherrypy rest_tornado return returner_dirs
+outputter_dirs peer peer_run pillar_opts render_dirs rest_cherrypy rest_tornado return returner_dirs
 runner_dirs schedule snapper_states source_address source_interface_name source_publish_port source_ret_port
 ssl startup_states states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs
 verify_master_pubkey_sign always_verify_signature discovery cmd_blacklist_glob cmd_whitelist_glob

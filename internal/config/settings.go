@@ -156,6 +156,8 @@ var settings = []setting{
 	{"loop_interval", Master, number, 60},
 	{"start_event_grains", Minion, texts, []string{}},
 	{"state_events", "", truth, false},
+	{"reactor", Master, anything, nil},
+	{"reactor_worker_threads", Master, integer, 10},
 
 	{"output", "", text, nil},
 	{"output_indent", "", integer, nil},

@@ -63,10 +63,7 @@ func (f found) listing(withEmpty bool) *value.Map {
 
 // List prints the ids in one state, by Salt's words for it, or in all.
 func (k Keys) List(word string) error {
-	states := slices.DeleteFunc(slices.Clone(keys.States), func(state keys.State) bool {
-		short := state.Word()[:2]
-		return word != "all" && !strings.HasPrefix(word, short) && (state != keys.Unaccepted || !strings.HasPrefix(word, "pre"))
-	})
+	states := keys.StatesCalled(word)
 	if len(states) == 0 {
 		return cli.Usage("-l takes accepted, unaccepted, rejected, denied or all")
 	}

@@ -42,14 +42,18 @@ func (m *master) offer(tag string, describe func() news) error {
 func (m *master) shown(e event.Event) (tag string, data value.Value, err error) {
 	defer value.Catch(&err)
 	data, err = e.Data.Unpack()
+	masker := m.maskerOf(e)
+	return masker.Text(e.Tag), masker.Value(data), err
+}
+
+func (m *master) maskerOf(e event.Event) *secret.Masker {
 	secrets, view := slices.Clone(e.Secrets), m.pillarView()
 	for _, mn := range m.lookUp(e.Minions) {
 		own, _ := m.secretsOf(mn, view, true)
 		secrets = append(secrets, own...)
 	}
 	slices.Sort(secrets)
-	masker := secret.NewMasker(slices.Compact(secrets))
-	return masker.Text(e.Tag), masker.Value(data), err
+	return secret.NewMasker(slices.Compact(secrets))
 }
 
 // secretsIn returns what lies below a key that looks like a secret's.

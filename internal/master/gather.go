@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"brine/internal/control"
-	"brine/internal/store"
 	"brine/pubsub"
 )
 
@@ -17,7 +16,7 @@ func (o *operator) lifetime() context.Context {
 }
 
 // gather publishes a job, and returns how it has ended on each target, sorted by id and with secrets masked.
-func (o *operator) gather(ctx context.Context, request control.Publication) ([]store.Result, error) {
+func (o *operator) gather(ctx context.Context, request control.Publication) ([]control.Event, error) {
 	ended, open, done := map[string]pubsub.Result{}, 0, make(chan struct{})
 	count := func(change int) {
 		if open += change; open == 0 {
@@ -46,12 +45,12 @@ func (o *operator) gather(ctx context.Context, request control.Publication) ([]s
 	if o.unwatch(w); err != nil {
 		return nil, err
 	}
-	results, j := make([]store.Result, len(receipt.Minions)), &job{pending: pending{Job: request.Job}}
+	results, j := make([]control.Event, len(receipt.Minions)), &job{pending: pending{Job: request.Job}}
 	for i, id := range receipt.Minions {
-		results[i] = store.Result{Minion: id, Result: pubsub.Result{JID: receipt.JID, Status: pubsub.NotConnected, Code: 1}}
+		results[i] = control.Event{Minion: id, Result: pubsub.Result{JID: receipt.JID, Status: pubsub.NotConnected, Code: 1}}
 		if result, found := ended[id]; found {
 			for _, mn := range o.lookUp([]string{id}) {
-				results[i] = o.forStoring(mn, j, result)
+				results[i].Result = o.forStoring(mn, j, result).Result
 			}
 		}
 	}

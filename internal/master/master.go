@@ -41,6 +41,7 @@ type master struct {
 	sources    []extpillar.Source
 	pillars    pillarBudget
 	events     event.Bus
+	own        identity
 	survey     pillarSurvey
 	guests     pubsub.Lobby // connections to either port that have not shown an accepted key
 	settings   pack.Value   // those that minions follow
@@ -83,6 +84,9 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 		return err
 	}
 	go m.keys.Follow(func(err error) { log.Error(err.Error()) })
+	if err := m.startReactor(); err != nil {
+		return err
+	}
 	if c.Bool("presence_events") {
 		go m.announcePresence()
 	}

@@ -22,6 +22,7 @@ type operator struct {
 	conn    *pubsub.Conn
 	caller  control.Caller
 	watcher *watcher
+	depth   int // of runners that call runners
 }
 
 var operatorMux = sync.OnceValue(func() *pubsub.Mux[*operator] {

@@ -12,9 +12,14 @@ import (
 // runner is a function that runs on the master: "ctl run NAME".
 type runner = function.Func[*operator, value.Value]
 
-var runners = sync.OnceValue(func() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners, mineRunners, eventRunners)
-})
+var runners func() *function.Registry[*runner]
+
+// It is set here because some runners call others.
+func init() { runners = sync.OnceValue(allRunners) }
+
+func allRunners() *function.Registry[*runner] {
+	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, fileRunners, auditRunners, mineRunners, eventRunners, orchestrationRunners)
+}
 
 // Runners describes every runner.
 func Runners() function.Catalog { return runners() }

@@ -17,15 +17,19 @@ type Result struct {
 // SetResults stores statuses. Whatever the order of writes, a minion's own last
 // word stands, and a final status never becomes an open one again.
 func (s *Store) SetResults(results ...Result) error {
+	statements := make([]statement, len(results))
+	for i, r := range results {
+		statements[i] = r.statement()
+	}
+	return s.write(statements...)
+}
+
+func (r Result) statement() statement {
 	const query = `INSERT INTO results (jid, minion, status, code, outputter, value) VALUES ($1, $2, $3, $4, $5, $6)
 		ON CONFLICT (jid, minion) DO UPDATE SET status = $3, code = $4, outputter = $5, value = $6
 		WHERE results.status <> 'returned' AND ($3 NOT IN ('sent', 'running') OR results.status = 'sent')
 			AND (results.value IS NULL OR $3 = 'returned' OR $7)`
-	statements := make([]statement, len(results))
-	for i, r := range results {
-		statements[i] = statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value), len(r.Value) > 0}}
-	}
-	return s.write(statements...)
+	return statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value), len(r.Value) > 0}}
 }
 
 // Results returns the status of each target of a job, sorted by minion.

@@ -184,7 +184,7 @@ func declarations(nodes []*graph.Node) []states.Declaration {
 
 // foresee lets later states of a dry run count on a step, if it is sure to be taken.
 func (c *call) foresee(change *states.Change) {
-	if !c.preview && !c.contingent {
+	if c.forecast != nil && !c.preview && !c.contingent {
 		c.forecast.Add(change)
 	}
 }
@@ -192,9 +192,12 @@ func (c *call) foresee(change *states.Change) {
 // take is the one place where a step is taken.
 func (c *call) take(change *states.Change, err error) error {
 	if err != nil {
+		if change != nil {
+			c.Changes = change.Notes
+		}
 		return err
 	}
-	if c.dry && change.Foresee != nil {
+	if c.dry = c.dry || change.OnlyForesee; c.dry && change.Foresee != nil {
 		return c.take(change.Foresee())
 	}
 	if c.Comment = change.Comment; change.Name != nil {

@@ -32,6 +32,9 @@ const (
 // holding marks the context of a run that has its turn.
 type holding struct{}
 
+// Waive returns a context whose runs take no turn.
+func Waive(ctx context.Context) context.Context { return context.WithValue(ctx, holding{}, true) }
+
 // Take waits for the turn of a function such as "state.apply". The run must
 // use the host that it returns, and call release at its end.
 func Take(h *modules.Host, function string) (inTurn *modules.Host, release func(), err error) {
