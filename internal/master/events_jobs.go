@@ -35,7 +35,8 @@ func (m *master) announceResult(mn *minion, job pubsub.Job, result pubsub.Result
 			answer = control.Answer(result)
 		}
 		functions, arguments := words.Describe(agent.Functions(), job.Calls, job.Verbatim)
-		n := news{secrets: m.argumentSecrets(job), data: value.MapOf("cmd", "_return", "id", mn.id, "success", result.Code == 0,
+		secrets := append(m.argumentSecrets(job), pubsub.LimitSecrets(result.Secrets)...)
+		n := news{secrets: secrets, data: value.MapOf("cmd", "_return", "id", mn.id, "success", result.Code == 0,
 			"return", answer, "retcode", result.Code, "jid", result.JID, "fun", functions, "fun_args", arguments, "user", job.User)}
 		if n.data.Update(extra); result.Outputter != "" {
 			n.data.Set("out", value.String(result.Outputter))

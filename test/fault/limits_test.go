@@ -27,8 +27,9 @@ func TestABadMessageCostsOnlyItsConnection(t *testing.T) {
 		"the wrong type":  func(p *peer) error { return p.try(pubsub.ReadFile.Kind, "text") },
 		"no msgpack":      func(p *peer) error { return p.conn.Send(pubsub.Message("\xc1")) },
 	} {
+		t.Log(name)
 		p := r.accepted("liar")
-		t.Log(name, send(p))
+		_ = send(p) // the master may hang up at any point
 		r.awaitClosed(p.conn)
 	}
 	r.ctl("victim", "test.ping")
