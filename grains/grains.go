@@ -15,12 +15,18 @@ import (
 
 // Load returns the host's grains, overridden by the grains file and then by
 // the grains setting. The costly ones are worked out when they are first read.
-func Load(c *config.Config) (*value.Map, error) {
+func Load(c *config.Config) (*value.Map, error) { return LoadWith(c, nil) }
+
+// LoadWith is Load that lets addCustom, if it is not nil, add to the host's grains before they are overridden.
+func LoadWith(c *config.Config, addCustom func(*value.Map)) (*value.Map, error) {
 	static, err := ReadFile(c)
 	if err != nil {
 		return nil, err
 	}
 	grains := core(c, "/")
+	if addCustom != nil {
+		addCustom(grains)
+	}
 	Overlay(c, grains, static)
 	if err := dropBlacklisted(grains, c.Texts("grains_blacklist")); err != nil {
 		return nil, fmt.Errorf("grains_blacklist: %w", err)

@@ -46,6 +46,8 @@ type Host struct {
 	Learn     func([]string)    // if not nil, is told of what was decrypted or came from a secret store
 	// Intercept, if not nil, makes every call of a function by name, or answers in its place.
 	Intercept func(h *Host, f *Func, args function.Args) (value.Value, error)
+	// Python, if not nil, runs a template or an SLS file that is written in Python.
+	Python func(*Host, render.Template) (value.Value, error)
 
 	job        *job
 	facts      *facts
@@ -163,10 +165,14 @@ func (h *Host) MarkSecret(secrets ...string) {
 
 // Renderer returns a renderer whose templates see h.
 func (h *Host) Renderer() *render.Renderer {
-	return &render.Renderer{
+	r := &render.Renderer{
 		Ctx: h.Ctx, Config: h.Config, Files: h.Files, Host: h,
 		Functions: h.Functions, Log: h.Log, MarkImpure: h.MarkImpure, MarkSecret: h.MarkSecret,
 	}
+	if h.Python != nil {
+		r.Python = func(t render.Template) (value.Value, error) { return h.Python(h, t) }
+	}
+	return r
 }
 
 // Shared returns the job's one T, which starts as the zero value. Parallel

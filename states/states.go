@@ -39,6 +39,9 @@ type Context struct {
 	Triggers func() []Declaration
 	// Warn adds a warning to the state's result.
 	Warn func(warning string)
+	// Nested has the engine run another state function as a part of this state, and
+	// returns its result. It serves users' states, which take their steps themselves.
+	Nested func(h *modules.Host, function string, args *value.Map, dry bool) *value.Map
 }
 
 // Declaration is a state as its SLS file declares it.
@@ -83,6 +86,7 @@ type Change struct {
 type Outcome struct {
 	Comment string
 	Changes *value.Map
+	Name    value.Value // if set, the name in the state's result
 }
 
 // Unchanged returns the Change of a state that holds already.

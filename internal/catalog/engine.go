@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"brine/internal/adopt"
+	"brine/internal/extension"
 	"brine/internal/highstate"
 	"brine/modules"
 	"brine/states"
@@ -10,7 +11,9 @@ import (
 )
 
 func engineFunctions() [][]*modules.Func {
-	return [][]*modules.Func{highstate.Functions(States), adopt.Functions()}
+	return [][]*modules.Func{highstate.Functions(States), adopt.Functions(), extension.Functions()}
 }
 
-func engineStates() [][]*states.Func { return [][]*states.Func{test.States(), module.States()} }
+func engineStates() [][]*states.Func {
+	return [][]*states.Func{test.States(), module.States(), extension.SyncStates()}
+}

@@ -32,11 +32,11 @@ func lacks(name string) (harmless func(value.Value) bool, lacking bool) {
 
 // tuning are Salt's settings that tune its internals, or a feature that another setting switches on.
 const tuning = `
-acceptance_wait_time_max allow_minion_key_revoke archive_jobs autoload_dynamic_modules
-autosign_timeout beacons_before_connect bootstrap_delay cache cache_jobs cache_sreqs clean_dynamic_modules
+acceptance_wait_time_max allow_minion_key_revoke archive_jobs
+autosign_timeout beacons_before_connect bootstrap_delay cache cache_jobs cache_sreqs
 client_acl_verify cluster_mode con_cache cython_enable detect_remote_minions disable_returners
 drop_messages_signature_fail dummy_pub enable_gpu_grains enable_legacy_startup_events enable_lspci enable_ssh_minions
-enable_zip_modules enforce_mine_cache environment extension_modules extmod_blacklist extmod_whitelist
+enable_zip_modules enforce_mine_cache environment extension_modules
 features file_buffer_size file_recv_max_size fileserver_interval fileserver_limit_traversal fileserver_list_cache_time
 fileserver_verify_config gather_job_timeout grains_cache grains_cache_expiration grains_refresh_every
 grains_refresh_pre_exec ipv6 job_cache_store_endtime keep_acl_in_token key_cache key_logfile keysize local

@@ -133,6 +133,13 @@ var settings = []setting{
 	{"jinja_lstrip_blocks", "", truth, false},
 	{"allow_undefined", "", truth, false},
 
+	{"autoload_dynamic_modules", "", truth, true},
+	{"clean_dynamic_modules", "", truth, true},
+	{"extmod_whitelist", "", mapping, empty},
+	{"extmod_blacklist", "", mapping, empty},
+	{"extension_python", "", text, "python3"},
+	{"extension_timeout", "", number, 3600},
+
 	{"saltenv", "", text, nil},
 	{"lock_saltenv", "", truth, false},
 	{"state_top", "", text, "top.sls"},

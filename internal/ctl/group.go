@@ -14,7 +14,7 @@ import (
 )
 
 func (s *screen) printKept() error {
-	if s.tally == nil || !s.Static && !s.Group {
+	if s.tally == nil || !s.Static && !s.Group || len(s.kept) == 0 && len(s.documented) > 0 {
 		return nil
 	}
 	all, like := value.NewMap(len(s.kept)), pubsub.Result{Status: pubsub.Returned}

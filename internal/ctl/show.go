@@ -126,6 +126,11 @@ func (s *screen) ended(minion string, result pubsub.Result) error {
 	if s.Rollout && result.Code == 0 && changedStates(result) {
 		s.changed = append(s.changed, minion)
 	}
+	if calls := s.request.Job.Calls; len(calls) == 1 && calls[0].Function == "sys.doc" {
+		if docs, isMap := control.Answer(result).(*value.Map); isMap {
+			return s.printDocs(docs)
+		}
+	}
 	if s.Static || s.Group {
 		s.kept[minion] = result
 		return nil
@@ -134,22 +139,25 @@ func (s *screen) ended(minion string, result pubsub.Result) error {
 	if _, isText := answer.(value.String); isText && s.streamed[minion] && result.Code == 0 {
 		return nil // it has been shown line by line
 	}
-	if docs, isMap := answer.(*value.Map); isMap && s.display.Format == "" && s.request.Job.Calls[0].Function == "sys.doc" {
-		s.printDocs(docs)
-		return nil
-	}
 	return s.print(value.MapOf(minion, answer), result)
 }
 
 // printDocs prints each text once, whichever minion it is from.
-func (s *screen) printDocs(docs *value.Map) {
+func (s *screen) printDocs(docs *value.Map) (err error) {
 	for _, name := range docs.Names() {
 		if s.documented[name] {
 			docs.Delete(name)
 		}
 		s.documented[name] = true
 	}
-	PrintDocs(s.display, docs)
+	if s.display.Format == "" {
+		PrintDocs(s.display, docs)
+		return nil
+	}
+	for name, text := range docs.All() {
+		err = cmp.Or(err, s.display.Print(value.MapOf(value.Str(name), text), "", false))
+	}
+	return err
 }
 
 // PrintDocs prints help texts below their names.

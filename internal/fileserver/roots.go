@@ -89,8 +89,8 @@ func local(name string) (string, bool) {
 	return name, filepath.IsLocal(name) && !strings.ContainsRune(name, 0)
 }
 
-// find returns the path on this host of a file that is served, or "".
-func (r *Roots) find(ref Ref) (string, fs.FileInfo, error) {
+// find returns the path on this host of a file that is served, or else "" with what it knows of a folder there.
+func (r *Roots) find(ref Ref) (_ string, folder fs.FileInfo, _ error) {
 	name, ok := local(ref.Path)
 	if !ok || r.ignores(name) {
 		return "", nil, nil
@@ -104,9 +104,11 @@ func (r *Roots) find(ref Ref) (string, fs.FileInfo, error) {
 			return "", nil, err
 		case info.Mode().IsRegular() && r.allows(root, name):
 			return full, info, nil
+		case info.IsDir() && r.allows(root, name):
+			folder = info
 		}
 	}
-	return "", nil, nil
+	return "", folder, nil
 }
 
 func isAbsent(err error) bool {
@@ -133,7 +135,7 @@ func (r *Roots) Stat(_ context.Context, refs []Ref) ([]File, error) {
 	files := make([]File, len(refs))
 	for i, ref := range refs {
 		full, info, err := r.find(ref)
-		if files[i].Ref = ref; full != "" {
+		if files[i] = (File{Ref: ref, Folder: info != nil}); full != "" {
 			files[i] = File{Ref: ref, Found: true, Size: info.Size(), Mode: info.Mode()}
 			files[i].Hash, err = r.hashes.Of(full, info)
 		}

@@ -28,10 +28,11 @@ func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 // File is one version of a file.
 type File struct {
 	Ref
-	Found bool
-	Hash  Hash
-	Size  int64
-	Mode  fs.FileMode
+	Found  bool
+	Folder bool // it is not Found, and a folder has its path
+	Hash   Hash
+	Size   int64
+	Mode   fs.FileMode
 }
 
 // Listing is all that lies below a folder, as sorted paths from the root.

@@ -78,6 +78,14 @@ func (v *View) Stat(ref Ref) (File, error) {
 	return File{}, &NotFoundError{ref}
 }
 
+// IsFolder says whether a folder is there. Unlike List, it gains from Prefetch.
+func (v *View) IsFolder(ref Ref) (bool, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	err := v.pin([]Ref{ref})
+	return v.files[ref].Folder, err
+}
+
 // Open streams a file that Stat returned. Reading fails at the end if the content has changed since.
 func (v *View) Open(file File) (io.ReadCloser, error) { return v.source.Open(v.ctx, file) }
 

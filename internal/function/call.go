@@ -44,6 +44,9 @@ func (f *Func[E, R]) Call(env E, args Args) (result R, err error) {
 	if err != nil {
 		return result, err
 	}
+	if f.External {
+		return f.external(env, f.taken(args))
+	}
 	return f.run(env, bound.Interface())
 }
 

@@ -50,6 +50,7 @@ type Info struct {
 // Signature is a declaration without its code.
 type Signature struct {
 	Info
+	External bool // declared by DeclareExternal
 	argsType reflect.Type
 	parse    sync.Once // the tags are read on first use, to keep start-up short
 	params   []Param
@@ -59,7 +60,8 @@ type Signature struct {
 // Func is a declared function that runs in an environment E and gives an R.
 type Func[E, R any] struct {
 	Signature
-	run func(E, any) (R, error)
+	run      func(E, any) (R, error)
+	external func(E, Args) (R, error)
 }
 
 // Declare declares run, whose parameters are the fields of A.

@@ -26,6 +26,7 @@ type Registry[F Declared] struct {
 	kind    string
 	byName  map[string]F
 	modules map[string]bool
+	overlay Overlay[F] // may be nil
 }
 
 // NewRegistry gathers groups of functions. Its errors call one of them a kind, such as "state".
@@ -52,24 +53,35 @@ func (r *Registry[F]) add(name string, f F) {
 
 // Has says whether a function has this name.
 func (r *Registry[F]) Has(name string) bool {
-	_, found := r.byName[name]
+	_, found, _ := r.find(name)
 	return found
 }
 
 // HasModule says whether some name starts with module and a dot.
-func (r *Registry[F]) HasModule(module string) bool { return r.modules[module] }
+func (r *Registry[F]) HasModule(module string) bool {
+	return r.modules[module] || r.overlay != nil && r.overlay.HasModule(module)
+}
 
 // Lookup returns a function, or an error with a guess.
 func (r *Registry[F]) Lookup(name string) (F, error) {
-	f, found := r.byName[name]
-	if !found {
+	f, found, why := r.find(name)
+	if !found && why != nil {
+		return f, fmt.Errorf("the %s '%s' is not available: %w", r.kind, name, why)
+	} else if !found {
 		return f, fmt.Errorf("the %s '%s' is not available%s", r.kind, name, spell.Hint(name, r.Names()))
 	}
 	return f, nil
 }
 
 // Names returns every name and alias, sorted.
-func (r *Registry[F]) Names() []string { return slices.Sorted(maps.Keys(r.byName)) }
+func (r *Registry[F]) Names() []string {
+	names := slices.Collect(maps.Keys(r.byName))
+	if r.overlay != nil {
+		names = append(names, r.overlay.Names()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
 
 // Signature is Lookup for a Catalog.
 func (r *Registry[F]) Signature(name string) (*Signature, error) {

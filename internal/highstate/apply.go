@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/extension"
 	"brine/internal/function"
 	"brine/internal/highstate/compile"
 	"brine/internal/spell"
@@ -147,6 +148,9 @@ func (a highstateArgs) chunks(j *Job) ([]*compile.Chunk, error) {
 	}
 	if len(selection) == 0 {
 		return nil, noStates("No Top file or master_tops data matches found. Please see master log for details.")
+	}
+	if err := j.afterSync(extension.SyncForHighstate(j.Host, selection)); err != nil {
+		return nil, err
 	}
 	if allowed := splitCommas(a.Whitelist); allowed != nil {
 		for i, env := range selection {

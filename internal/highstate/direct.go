@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"brine/internal/extension"
 	"brine/internal/highstate/compile"
 	"brine/internal/render"
 	"brine/internal/source"
@@ -53,8 +54,8 @@ func (r runner) single(h *modules.Host, a singleArgs) (value.Value, error) {
 }
 
 func (r runner) oneChunk(fullName string, args *value.Map) func(*Job) ([]*compile.Chunk, error) {
-	return func(*Job) ([]*compile.Chunk, error) {
-		if _, err := r.registry().Lookup(fullName); err != nil {
+	return func(j *Job) ([]*compile.Chunk, error) {
+		if _, err := extension.States(j.Host, r.registry()).Lookup(fullName); err != nil {
 			return nil, faults{fmt.Errorf("Specified state '%s' was not found: %w", fullName, err)}
 		}
 		module, function, _ := strings.Cut(fullName, ".")

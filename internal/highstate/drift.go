@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"brine/internal/extension"
 	"brine/internal/function"
 	"brine/internal/highstate/compile"
 	"brine/internal/highstate/engine"
@@ -98,7 +99,7 @@ func (r runner) replay(j *Job, run memory.Run) ([]*engine.Result, error) {
 		}
 	}
 	results := engine.Run(h, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
-		States: r.registry(), DryRun: true, LoadPillar: loadPillar,
+		States: extension.States(h, r.registry()), DryRun: true, LoadPillar: loadPillar,
 		// An accumulator has no subject of its own, and feeds those that hold.
 		Skip: func(n *graph.Node) bool { return !run.States[n.Index].Holds && n.FullName() != "file.accumulated" },
 	})

@@ -3,6 +3,7 @@ package highstate
 import (
 	"fmt"
 
+	"brine/internal/extension"
 	"brine/internal/highstate/compile"
 	"brine/internal/highstate/engine"
 	"brine/internal/highstate/graph"
@@ -17,8 +18,9 @@ type runner struct{ registry func() *states.Registry }
 // runOptions are the arguments of every function that runs states.
 type runOptions struct {
 	Options
-	Failhard *bool `arg:"failhard" doc:"End the run at the first failure. The default is the setting failhard."`
-	Terse    bool  `arg:"terse" doc:"Leave out the states that succeeded without changes."`
+	Failhard *bool    `arg:"failhard" doc:"End the run at the first failure. The default is the setting failhard."`
+	Terse    bool     `arg:"terse" doc:"Leave out the states that succeeded without changes."`
+	SyncMods []string `arg:"sync_mods" doc:"Users' code to sync first: all, or some of modules, states, grains and utils."`
 }
 
 // request is one run of states.
@@ -58,6 +60,9 @@ func (req request) job(h *modules.Host) (*Job, error) {
 	if err == nil && req.Failhard != nil {
 		j.Config = j.Config.With("failhard", *req.Failhard)
 	}
+	if err == nil && req.SyncMods != nil {
+		err = j.afterSync(extension.SyncKinds(j.Host, req.SyncMods))
+	}
 	return j, err
 }
 
@@ -73,8 +78,20 @@ func (r runner) execute(j *Job, req request, chunks []*compile.Chunk) (value.Val
 
 func (r runner) runChunks(j *Job, req request, chunks []*compile.Chunk) []*engine.Result {
 	return engine.Run(j.Host, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
-		States: r.registry(), DryRun: j.Config.Bool("test"), Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
+		States: extension.States(j.Host, r.registry()), ReloadModules: func() { extension.Reload(j.Host) },
+		DryRun: j.Config.Bool("test"), Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
 	})
+}
+
+// afterSync loads the pillar again if the grains that it is made from have changed.
+func (j *Job) afterSync(newGrains bool, err error) error {
+	if err != nil {
+		return faults{err}
+	}
+	if newGrains {
+		j.Host = j.WithPillar(j.loadPillar)
+	}
+	return nil
 }
 
 func byTag(results []*engine.Result, terse bool) (out value.Value, err error) {

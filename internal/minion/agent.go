@@ -12,6 +12,8 @@ import (
 	"brine/grains"
 	"brine/internal/catalog"
 	"brine/internal/config"
+	"brine/internal/extension"
+	"brine/internal/extension/synced"
 	"brine/internal/fileserver"
 	"brine/internal/value"
 	"brine/modules"
@@ -36,6 +38,7 @@ type agent struct {
 	log      *slog.Logger
 	upstream upstream
 	grains   atomic.Pointer[loadedGrains]
+	loading  sync.Mutex // lets one job load the grains that several find out of date
 	running  runningJobs
 	// sawPillar, if set, is shown the pillar of the configured environment whenever a job has asked for it.
 	sawPillar func(*value.Map)
@@ -43,7 +46,7 @@ type agent struct {
 
 type loadedGrains struct {
 	*value.Map        // never changed
-	file       string // the grains file that they were made from
+	sources    string // the grains file and the version of the code that they were made from
 }
 
 func newAgent(c *config.Config, log *slog.Logger) (*agent, error) {
@@ -52,7 +55,8 @@ func newAgent(c *config.Config, log *slog.Logger) (*agent, error) {
 		return nil, err
 	}
 	a := &agent{config: c, log: log}
-	return a, a.loadGrains()
+	// Custom grains wait until the grains are first needed.
+	return a, a.storeGrains(a.grainsFile(), nil)
 }
 
 func (a *agent) grainsFile() string {
@@ -60,18 +64,34 @@ func (a *agent) grainsFile() string {
 	return string(content)
 }
 
-func (a *agent) loadGrains() error {
-	file := a.grainsFile()
-	loaded, err := grains.Load(a.config)
+func (a *agent) grainsSources() string { return a.grainsFile() + synced.GrainsVersion(a.config) }
+
+func (a *agent) loadGrains() error { return a.storeGrains(a.grainsSources(), a.addCustomGrains) }
+
+func (a *agent) addCustomGrains(known *value.Map) {
+	if synced.GrainsVersion(a.config) == "" {
+		return
+	}
+	ctx := context.Background()
+	source, _ := a.upstream.files()
+	extension.AddGrains(modules.Host{
+		Ctx: ctx, Config: a.config, Log: a.log, Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
+	}, known)
+}
+
+func (a *agent) storeGrains(sources string, addCustom func(*value.Map)) error {
+	loaded, err := grains.LoadWith(a.config, addCustom)
 	if err == nil {
-		a.grains.Store(&loadedGrains{loaded, file})
+		a.grains.Store(&loadedGrains{loaded, sources})
 	}
 	return err
 }
 
-// currentGrains follows edits to the grains file. If one breaks it, the grains stay as they were.
+// currentGrains follows edits to the grains file and to custom grains. If one breaks the file, the grains stay as they were.
 func (a *agent) currentGrains() *loadedGrains {
-	if a.grainsFile() != a.grains.Load().file {
+	a.loading.Lock()
+	defer a.loading.Unlock()
+	if a.grainsSources() != a.grains.Load().sources {
 		if err := a.loadGrains(); err != nil {
 			a.log.Error("keeping the old grains: " + err.Error())
 		}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"brine/internal/extension"
 	"brine/internal/function"
 	"brine/internal/pack"
 	"brine/internal/process"
@@ -109,8 +110,13 @@ func (j *job) calls(test func(*modules.Func) bool) bool {
 	})
 }
 
+// writes keeps to its first answer, even if another job syncs code. A user's function counts as one that writes.
 func (j *job) writes() bool {
-	return j.calls(func(f *modules.Func) bool { return f.Effect == function.Writes })
+	j.judged.Do(func() {
+		isUsers := func(c pubsub.Invocation) bool { return extension.MayDefine(j.agent.config, Functions(), c.Function) }
+		j.mayWrite = j.calls(func(f *modules.Func) bool { return f.Effect == function.Writes }) || slices.ContainsFunc(j.Calls, isUsers)
+	})
+	return j.mayWrite
 }
 
 func (d *daemon) work(ctx context.Context, j *job) pubsub.Result {

@@ -11,6 +11,7 @@ import (
 
 	"brine/internal/catalog"
 	"brine/internal/config"
+	"brine/internal/extension"
 	"brine/internal/fileserver"
 	"brine/internal/logging"
 	"brine/internal/secret"
@@ -26,6 +27,9 @@ type job struct {
 	agent    *agent
 	live     io.Writer
 	progress func(step string)
+
+	judged   sync.Once
+	mayWrite bool
 
 	mu      sync.Mutex
 	secrets []string
@@ -49,6 +53,7 @@ func (j *job) run(ctx context.Context) Outcome {
 		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
 	})
 	defer done(host.Files)
+	defer extension.Attach(host)()
 	if !j.EndsInCheck {
 		return j.callAll(host, j.Calls)
 	}

@@ -23,10 +23,11 @@ type (
 type chain struct {
 	engines  []engine
 	parse    parser
+	python   bool // py gives data, in place of a parser
 	decrypts bool
 }
 
-var rendererNames = []string{"jinja", "pongo2", "yaml", "json", "text", "gpg"}
+var rendererNames = []string{"jinja", "pongo2", "py", "yaml", "json", "text", "gpg"}
 
 func engineNamed(name string) engine {
 	switch name {
@@ -34,6 +35,8 @@ func engineNamed(name string) engine {
 		return (*scope).jinja
 	case "pongo2":
 		return (*scope).pongo2
+	case "py":
+		return (*scope).pythonText
 	}
 	return nil
 }
@@ -100,7 +103,8 @@ func chainParts(spec string) []string {
 }
 
 func (r *Renderer) parseChain(spec string) (c chain, err error) {
-	for _, part := range chainParts(spec) {
+	parts := chainParts(spec)
+	for i, part := range parts {
 		name, option, _ := strings.Cut(part, " ")
 		if !r.allows(name) {
 			r.Log.Warn("a renderer is skipped, as renderer_whitelist or renderer_blacklist says", "renderer", name)
@@ -119,13 +123,15 @@ func (r *Renderer) parseChain(spec string) (c chain, err error) {
 			return c, fmt.Errorf("gpg comes last, so that no secret is read as %s; change their order", name)
 		case c.parse != nil:
 			return c, fmt.Errorf("the renderer %s needs text, and the one before it gives data; change their order", name)
+		case name == "py" && (i == len(parts)-1 || parts[i+1] == "gpg"):
+			c.python = true
 		case run != nil:
 			c.engines = append(c.engines, run)
 		default:
 			c.parse = parse
 		}
 	}
-	if c.engines == nil && c.parse == nil && !c.decrypts {
+	if c.engines == nil && c.parse == nil && !c.python && !c.decrypts {
 		return c, errors.New("renderer_whitelist and renderer_blacklist allow none of these renderers")
 	}
 	return c, nil
@@ -142,6 +148,9 @@ func (r *Renderer) runChain(c chain, t Template) (_ value.Value, err error) {
 		if t.Text, err = run(&scope{Renderer: r, Template: t, inChain: true}); err != nil {
 			return nil, err
 		}
+	}
+	if c.python {
+		return (&scope{Renderer: r, Template: t, inChain: true}).python()
 	}
 	if c.parse != nil {
 		return c.parse(t.Text)

@@ -49,6 +49,8 @@ type Renderer struct {
 	MarkImpure func()
 	// MarkSecret is told of what is decrypted.
 	MarkSecret func(secrets ...string)
+	// Python, if not nil, returns what run() gives in a Python file, whose variables are the Vars.
+	Python func(Template) (value.Value, error)
 }
 
 // Template is something to render.
@@ -91,7 +93,7 @@ func (r *Renderer) through(defaultChain string, t Template, parse bool) (data va
 		return nil, err
 	}
 	if !parse {
-		chain.parse, chain.decrypts = nil, false
+		chain.parse, chain.python, chain.decrypts = nil, false, false
 	}
 	if data, err = r.runChain(chain, t); err != nil || !chain.decrypts {
 		return data, err
@@ -109,7 +111,7 @@ func (r *Renderer) Text(engine string, t Template) (text string, err error) {
 	defer value.Catch(&err)
 	run := engineNamed(engine)
 	if run == nil {
-		return "", fmt.Errorf("Specified template format %s is not supported; use jinja or pongo2", engine)
+		return "", fmt.Errorf("Specified template format %s is not supported; use jinja, pongo2 or py", engine)
 	}
 	if at := firstInvalid(t.Content); at >= binaryProbe {
 		return "", notUTF8(t.Text, at)

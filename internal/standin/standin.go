@@ -1,6 +1,6 @@
 // Package standin compiles a minion's pillar, on the master or on a minion that
 // has none. Its templates call functions on a stand-in with that minion's id and
-// grains. It may import modules, pillar and the packages below them.
+// grains. It may import extension, modules, pillar and the packages below them.
 package standin
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 
 	"brine/internal/config"
+	"brine/internal/extension"
 	"brine/internal/extpillar"
 	"brine/internal/render"
 	"brine/internal/secret"
@@ -35,6 +36,9 @@ func CompileFor(base modules.Host, grains *value.Map, request pillar.Request, so
 	var marked []string
 	base.Minion, base.Learn = minion{grains}, func(secrets []string) { marked = append(marked, secrets...) }
 	host := modules.NewHost(base)
+	if host.Intercept == nil { // else no code may run unseen
+		defer extension.Attach(host)()
+	}
 	request.Saltenv = base.Config.Text("saltenv")
 	request.NewRenderer = func(visible *value.Map) *render.Renderer {
 		return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()

@@ -20,6 +20,9 @@ func FunctionManual(s *function.Signature) string {
 func StateManual(s *function.Signature) string { return manual(s, s.Example) }
 
 func manual(s *function.Signature, example string) string {
+	if s.External {
+		return s.Doc // as its author wrote it
+	}
 	sections := []string{strings.TrimSpace(s.Doc)}
 	add := func(title, body string) {
 		if body = strings.Trim(body, "\n"); body != "" {

@@ -11,7 +11,7 @@ import (
 )
 
 type templateArgs struct {
-	Template  string     `arg:"template" doc:"The engine that renders the content: jinja or pongo2."`
+	Template  string     `arg:"template" doc:"The engine that renders the content: jinja, pongo2 or py."`
 	Defaults  *value.Map `arg:"defaults" doc:"Variables for the template."`
 	Context   *value.Map `arg:"context" doc:"Variables for the template, which win over defaults."`
 	Variables *value.Map `arg:"kwargs,keywords" doc:"More variables for the template."`
@@ -52,6 +52,11 @@ func (a templateArgs) render(c *states.Context, want fileplan.File, owner filepl
 		"mode", orNone(string(want.Perms.Mode)), "attrs", c.Args.At("attrs"))
 	for _, more := range []*value.Map{a.Variables, a.Defaults, a.Context} {
 		vars.Update(more)
+	}
+	if a.Template == "py" {
+		context := a.Defaults.Clone()
+		context.Update(a.Context)
+		vars.Set("context", context)
 	}
 	if gathered := fileplan.Accumulated(c, want.Path); len(gathered) > 0 {
 		byName := value.NewMap(len(gathered))

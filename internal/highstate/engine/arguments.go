@@ -26,10 +26,10 @@ func IsGlobal(key string) bool {
 
 func (c *call) flag(key string) bool { return value.Truth(c.node.Args.At(key)) }
 
-// global returns a global argument, unless the function declares it and so honours it by itself.
+// global returns a global argument, unless one of Brine's functions declares it and so honours it by itself.
 func (c *call) global(key string) (value.Value, bool) {
 	v, given := c.node.Args.Get(key)
-	return v, given && c.function.Param(key) == nil
+	return v, given && (c.function.Param(key) == nil || c.function.External)
 }
 
 func (c *call) pos(key string) source.Pos { return c.node.Args.Pos(value.String(key)) }

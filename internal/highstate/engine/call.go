@@ -163,7 +163,7 @@ func (c *call) observe() (*states.Change, error) {
 
 func (c *call) context() *states.Context {
 	return &states.Context{
-		Host: c.host, Declaration: declaration(c.node), Forecast: c.forecast, Warn: c.warn,
+		Host: c.host, Declaration: declaration(c.node), Forecast: c.forecast, Warn: c.warn, Nested: c.nested,
 		Required:   func() []states.Declaration { return declarations(c.node.Required()) },
 		Dependents: func() []states.Declaration { return declarations(c.graph.Dependents(c.node)) },
 		Triggers:   func() []states.Declaration { return declarations(c.triggers) },
@@ -217,6 +217,8 @@ func (c *call) take(change *states.Change, err error) error {
 		return nil
 	}
 	outcome, err := change.Apply()
-	c.Comment, c.Changes = outcome.Comment, outcome.Changes
+	if c.Comment, c.Changes = outcome.Comment, outcome.Changes; outcome.Name != nil {
+		c.Name = outcome.Name
+	}
 	return err
 }

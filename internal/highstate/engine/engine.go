@@ -28,6 +28,8 @@ type Options struct {
 	Skip func(*graph.Node) bool
 	// LoadPillar serves reload_pillar.
 	LoadPillar func() (*value.Map, error)
+	// ReloadModules, if not nil, serves reload_modules.
+	ReloadModules func()
 }
 
 type run struct {
@@ -229,8 +231,11 @@ func (r *run) list(result *Result) {
 	r.results = append(r.results, result)
 }
 
-// reload gives later states the grains and the pillar that a state asks to have read again.
+// reload gives later states the code, the grains and the pillar that a state asks to have read again.
 func (r *run) reload(c *call) {
+	if r.ReloadModules != nil && c.altersModules() {
+		r.ReloadModules()
+	}
 	if c.flag("reload_grains") {
 		if err := r.host.Minion.ReloadGrains(r.host.Ctx); err != nil {
 			c.fail(fmt.Errorf("reload_grains: %w", err))
