@@ -12,12 +12,13 @@ type Kind string
 
 // The kinds that states of several areas refer to. An area may have more of its own.
 const (
-	Path     Kind = "path" // named by its clean, absolute path
-	User     Kind = "user"
-	Group    Kind = "group"
-	Package  Kind = "package"
-	Service  Kind = "service"
-	Database Kind = "database"
+	Path             Kind = "path" // named by its clean, absolute path
+	User             Kind = "user"
+	Group            Kind = "group"
+	Package          Kind = "package"
+	Service          Kind = "service"
+	MySQLDatabase    Kind = "MySQL database"
+	PostgresDatabase Kind = "PostgreSQL database"
 )
 
 // Action is what a step does to a thing.

@@ -105,7 +105,7 @@ func actionOf(r *engine.Result) plan.Action {
 		return plan.Unknown
 	case len(effects) == 0 && isAction(r.Chunk):
 		return plan.Run
-	case len(effects) == 0:
+	case len(effects) == 0 || r.Change.Opaque && effects[0].Kind == states.Path && all(states.Remove): // it only makes room
 		return plan.Update
 	case r.Chunk.Module != "file" && effects[0].Kind != states.Path && effects[0].Name == r.Chunk.Name:
 		return plan.Action(effects[0].Action) // a user decides, and not their groups

@@ -2,6 +2,7 @@ package highstate_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,4 +92,13 @@ func TestProtectRefusesWhatItCannotHonour(t *testing.T) {
 	equal(t, summary(s.run("x: {file.exists: [name: $D, protect: [1]]}")), "x!")
 	moduletest.WriteFiles(t, s.host.Config.Path("config_dir"), tree{"protected.json": `{"format": 9}`})
 	contains(t, field(s.run(remove), "x", "comment"), "cannot tell what is protected", "format 9")
+}
+
+func TestProtectStopsAForcedClone(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("needs git")
+	}
+	s := newSite(t, tree{"data/db/file": ""})
+	equal(t, summary(s.run(guard+`origin: {cmd.run: [name: 'git init -q -b main $D/origin && git -C $D/origin -c user.name=a -c user.email=a@b commit -q --allow-empty -m a']}`)), "guard origin+")
+	contains(t, field(s.run("x: {git.latest: [name: $D/origin, target: $D/data, force_clone: True]}"), "x", "comment"), "has protected")
 }

@@ -15,6 +15,7 @@ import (
 	"brine/internal/value"
 	"brine/modules/git"
 	"brine/states"
+	"brine/states/toolplan"
 )
 
 // States are the state functions of this package.
@@ -24,6 +25,7 @@ var States = []*states.Func{latestState, clonedState, detachedState, presentStat
 type step struct {
 	would, did string
 	changes    *value.Map
+	effects    []states.Effect
 	run        func() error
 	// then, if set, gives the steps that can be known only after this one.
 	then func() ([]step, error)
@@ -39,6 +41,7 @@ func changeOf(steps []step, idle string) *states.Change {
 	for _, s := range steps {
 		would = append(would, s.would)
 		change.Predicted.Update(s.changes)
+		change.Effects = append(change.Effects, s.effects...)
 	}
 	change.Comment = sentences(would)
 	change.Apply = func() (states.Outcome, error) {
@@ -118,7 +121,7 @@ func makeRoom(c *states.Context, dir string, force bool, argument, key string) (
 	}
 	return []step{{
 		would: fmt.Sprintf("The contents of %s would be deleted", dir), did: fmt.Sprintf("The contents of %s were deleted", dir),
-		changes: value.MapOf(key, true), run: func() error {
+		changes: value.MapOf(key, true), effects: toolplan.Emptying(dir, entries), run: func() error {
 			for _, entry := range entries {
 				if err := os.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
 					return err

@@ -28,7 +28,7 @@ var databasePresent = declare(function.Info{
 	if !found {
 		return toolplan.Step{
 			Would: fmt.Sprintf("Database %s is not present and needs to be created", a.Name), Did: fmt.Sprintf("The database %s has been created", a.Name),
-			Changes: value.MapOf(a.Name, "Present"),
+			Changes: value.MapOf(a.Name, "Present"), Effects: []states.Effect{{Action: states.Create, Kind: states.MySQLDatabase, Name: a.Name}},
 		}.By(func() error { return client.CreateDatabase(a.Name, a.Encoding) }), err
 	}
 	var needs []string
@@ -74,6 +74,6 @@ var databaseAbsent = declare(function.Info{
 	}
 	return toolplan.Step{
 		Would: fmt.Sprintf("Database %s is present and needs to be removed", a.Name), Did: fmt.Sprintf("Database %s has been removed", a.Name),
-		Changes: value.MapOf(a.Name, "Absent"),
+		Changes: value.MapOf(a.Name, "Absent"), Effects: []states.Effect{{Action: states.Remove, Kind: states.MySQLDatabase, Name: a.Name}},
 	}.By(func() error { return client.DropDatabase(a.Name) }), mysql.CheckRemovable(a.Name)
 })

@@ -25,7 +25,7 @@ var databasePresent = declare(function.Info{
 	case err != nil:
 		return nil, err
 	case !found:
-		return creation("Database", a.Name, states.Effect{Action: states.Create, Kind: database, Name: a.Name}).
+		return creation("Database", a.Name, states.Effect{Action: states.Create, Kind: states.PostgresDatabase, Name: a.Name}).
 			By(func() error { return s.CreateDatabase(a.Name, a.Database) }), nil
 	case differs(plain(a.Encoding), plain(now.Text("Encoding"))) || differs(plain(a.Collate), plain(now.Text("Collate"))) || differs(plain(a.Ctype), plain(now.Text("Ctype"))):
 		return nil, fmt.Errorf("Database %s has wrong parameters which couldn't be changed on fly. It has the encoding %s, lc_collate %s and lc_ctype %s.",
@@ -65,5 +65,6 @@ func (a databaseArgs) alter(s postgres.Client, now postgres.Row) error {
 var databaseAbsent = declare(function.Info{
 	Name: "postgres_database.absent", Doc: "Ensures that a PostgreSQL database does not exist.", Example: "- name: shop",
 }, func(s postgres.Client, a nameArgs) (*states.Change, error) {
-	return absent("Database", a.Name, s.Databases, func() error { return s.Drop("DATABASE", a.Name) })
+	return absent("Database", a.Name, s.Databases, func() error { return s.Drop("DATABASE", a.Name) },
+		states.Effect{Action: states.Remove, Kind: states.PostgresDatabase, Name: a.Name})
 })

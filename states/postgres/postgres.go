@@ -19,11 +19,7 @@ var States = []*states.Func{
 	extensionPresent, extensionAbsent, privilegesPresent, privilegesAbsent, tablespacePresent, tablespaceAbsent,
 }
 
-// The kinds of this package's effects.
-const (
-	role     states.Kind = "postgres role"
-	database states.Kind = "postgres database"
-)
+const role states.Kind = "postgres role"
 
 type serverArgs struct {
 	MaintenanceDB string `arg:"maintenance_db" doc:"The database to connect to; by default, postgres.maintenance_db, or postgres."`
@@ -76,12 +72,13 @@ func creation(noun, name string, effects ...states.Effect) toolplan.Step {
 }
 
 // absent returns the Change that removes something.
-func absent(noun, name string, list func() (postgres.Listing, error), remove func() error) (*states.Change, error) {
+func absent(noun, name string, list func() (postgres.Listing, error), remove func() error, effects ...states.Effect) (*states.Change, error) {
 	if all, err := list(); !all.Has(name) {
 		return states.Unchanged("%s %s is not present, so it cannot be removed", noun, name), err
 	}
 	return toolplan.Step{
 		Would: fmt.Sprintf("%s %s is set to be removed", noun, name), Did: fmt.Sprintf("%s %s has been removed", noun, name), Changes: value.MapOf(name, "Absent"),
+		Effects: effects,
 	}.By(remove), nil
 }
 

@@ -58,5 +58,6 @@ func (a roleArgs) present(s postgres.Client, noun string) (*states.Change, error
 }
 
 func roleAbsent(s postgres.Client, noun, name string) (*states.Change, error) {
-	return absent(noun, name, func() (postgres.Listing, error) { return s.Roles(false) }, func() error { return s.Drop("ROLE", name) })
+	return absent(noun, name, func() (postgres.Listing, error) { return s.Roles(false) }, func() error { return s.Drop("ROLE", name) },
+		states.Effect{Action: states.Remove, Kind: role, Name: name})
 }

@@ -80,3 +80,11 @@ func (s Step) By(run func() error) *states.Change {
 		},
 	}
 }
+
+// Emptying returns the effects of removing the entries of a folder.
+func Emptying(dir string, entries []fs.DirEntry) (effects []states.Effect) {
+	for _, entry := range entries {
+		effects = append(effects, states.Effect{Action: states.Remove, Kind: states.Path, Name: filepath.Join(dir, entry.Name())})
+	}
+	return effects
+}

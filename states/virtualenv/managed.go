@@ -85,7 +85,12 @@ func (a managedArgs) create(c *states.Context, exists bool) (*states.Change, err
 		would, did = "Virtualenv %s is set to be cleared", "Cleared existing virtualenv"
 		changes = value.MapOf("cleared_packages", site.Since(&pip.Site{}), "old", "Python "+site.PythonVersion())
 	}
-	return &states.Change{Comment: fmt.Sprintf(would, a.Name), Predicted: changes.Clone(), Opaque: true, Apply: func() (states.Outcome, error) {
+	var cleared []states.Effect
+	if a.Clear {
+		entries, _ := os.ReadDir(a.Name) // a folder that is not there has nothing to lose
+		cleared = toolplan.Emptying(a.Name, entries)
+	}
+	return &states.Change{Comment: fmt.Sprintf(would, a.Name), Predicted: changes.Clone(), Effects: cleared, Opaque: true, Apply: func() (states.Outcome, error) {
 		if _, err := c.Output(command); err != nil {
 			return states.Outcome{}, fmt.Errorf("Failed to create virtualenv: %w", err)
 		}

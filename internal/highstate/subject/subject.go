@@ -4,7 +4,6 @@ package subject
 
 import (
 	"path/filepath"
-	"strings"
 
 	"brine/internal/highstate/compile"
 	"brine/internal/value"
@@ -38,8 +37,10 @@ func Of(c *compile.Chunk) []Thing {
 		return []Thing{{states.User, c.Name}}
 	case c.Module == "group":
 		return []Thing{{states.Group, c.Name}}
-	case strings.HasSuffix(c.Module, "_database"):
-		return []Thing{{states.Database, c.Name}}
+	case c.Module == "mysql_database":
+		return []Thing{{states.MySQLDatabase, c.Name}}
+	case c.Module == "postgres_database":
+		return []Thing{{states.PostgresDatabase, c.Name}}
 	}
 	return nil
 }
