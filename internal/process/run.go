@@ -34,6 +34,9 @@ func (s Scope) Run(ctx context.Context, c Command) (Result, error) {
 		_ = out.finish(0)
 		return Result{}, err
 	}
+	if s.Began != nil {
+		defer s.Began(cmd.Process.Pid)()
+	}
 	if c.Timeout > 0 {
 		defer time.AfterFunc(c.Timeout, func() { stop(&TimeoutError{c.Args[0], c.Timeout}) }).Stop()
 	}

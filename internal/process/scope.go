@@ -15,6 +15,8 @@ type Scope struct {
 	Env   *Environment // shared by the whole job
 	RunAs string       // the global state argument runas
 	Umask *fs.FileMode // the global state argument umask, also for files that a state makes
+	// Began, if set, is told of each program that Run starts, and what it returns of the end.
+	Began func(pid int) (ended func())
 }
 
 // Environment is a job's changes to the daemon's environment. The zero value

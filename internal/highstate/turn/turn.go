@@ -4,7 +4,9 @@
 // The holder locks the first byte of a file, and one more at a random offset:
 // its ticket. Its commands inherit the ticket, and a run that shows a ticket
 // which is still locked is nested. Both locks end with the holder, so the
-// ticket of a daemon that an earlier run has started is worth nothing.
+// ticket of a daemon that an earlier run has started is worth nothing. While a
+// command runs, the byte at its process id is locked too, for the descendants
+// that have lost the ticket with their environment.
 package turn
 
 import (
@@ -25,8 +27,9 @@ import (
 )
 
 const (
-	lockName = "state.lock"
-	turnByte = 0
+	lockName    = "state.lock"
+	turnByte    = 0
+	firstTicket = 1 << 32 // above all process ids
 )
 
 // holding marks the context of a run that has its turn.
@@ -48,12 +51,12 @@ func Take(h *modules.Host, function string) (inTurn *modules.Host, release func(
 		return nil, nil, fmt.Errorf("cannot take the lock of state runs: %w; run as root, or set root_dir or cachedir", err)
 	}
 	if err = lock(file, unix.F_OFD_SETLK, turnByte); errors.Is(err, unix.EAGAIN) {
-		if isNested(file) {
+		var nested bool
+		if nested, err = wait(h, file); nested {
 			return inTurn, func() {}, file.Close()
 		}
-		err = wait(h, file)
 	}
-	ticket := 1 + rand.Int64N(1<<62)
+	ticket := firstTicket + rand.Int64N(1<<62)
 	if err == nil {
 		err = lock(file, unix.F_OFD_SETLK, ticket)
 	}
@@ -62,6 +65,7 @@ func Take(h *modules.Host, function string) (inTurn *modules.Host, release func(
 		return nil, nil, fmt.Errorf("waiting for the turn of this state run: %w", err)
 	}
 	announce(file, function)
+	inTurn.Process.Began = func(pid int) func() { return vouchFor(file, pid) }
 	h.Process.Env.Set(ticketVariable, strconv.FormatInt(ticket, 10))
 	return inTurn, func() {
 		h.Process.Env.Unset(ticketVariable)
@@ -76,14 +80,18 @@ func open(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 }
 
-// lock keeps the file's descriptor in use while it blocks, even if the file is closed.
-func lock(file *os.File, command int, offset int64) (err error) {
+func lock(file *os.File, command int, offset int64) error {
+	return setLock(file, command, unix.F_WRLCK, offset)
+}
+
+// setLock keeps the file's descriptor in use while it blocks, even if the file is closed.
+func setLock(file *os.File, command int, kind int16, offset int64) (err error) {
 	raw, err := file.SyscallConn()
 	if err != nil {
 		return err
 	}
 	closed := raw.Control(func(fd uintptr) {
-		err = unix.FcntlFlock(fd, command, &unix.Flock_t{Type: unix.F_WRLCK, Start: offset, Len: 1})
+		err = unix.FcntlFlock(fd, command, &unix.Flock_t{Type: kind, Start: offset, Len: 1})
 	})
 	return errors.Join(closed, err)
 }
@@ -93,18 +101,29 @@ func isLocked(file *os.File, offset int64) bool {
 	return unix.FcntlFlock(file.Fd(), unix.F_OFD_GETLK, &probe) == nil && probe.Type != unix.F_UNLCK
 }
 
-func wait(h *modules.Host, file *os.File) error {
+// wait returns once it has the lock, or finds that it is nested in the run that has.
+func wait(h *modules.Host, file *os.File) (nested bool, err error) {
+	if isNested(file) {
+		return true, nil
+	}
 	const waiting = "waiting for another state run to end"
 	if h.Log.Info(waiting); h.Progress != nil {
 		h.Progress(waiting)
 	}
 	locked := make(chan error, 1)
 	go func() { locked <- lock(file, unix.F_OFD_SETLKW, turnByte) }()
-	select {
-	case err := <-locked:
-		return err
-	case <-h.Ctx.Done():
-		return context.Cause(h.Ctx)
+	// A command can get here before the holder has vouched for it.
+	for again := time.Tick(time.Second); ; {
+		select {
+		case err := <-locked:
+			return false, err
+		case <-h.Ctx.Done():
+			return false, context.Cause(h.Ctx)
+		case <-again:
+			if isNested(file) {
+				return true, nil
+			}
+		}
 	}
 }
 
