@@ -1,6 +1,7 @@
 package highstate_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -71,4 +72,16 @@ broken: {file.managed: [name: $D/no/folder]}
 		t.Fatal(err)
 	}
 	equal(t, s.steps("state.drift"), "update conf, run once")
+}
+
+func BenchmarkApplyWithoutChanges(b *testing.B) {
+	s := newSite(b, nil)
+	var sls strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&sls, "$D/%d: {file.managed: [contents: text %[1]d, mode: '0644']}\n", i)
+	}
+	s.run(sls.String())
+	for b.Loop() {
+		s.run(sls.String())
+	}
 }

@@ -174,7 +174,9 @@ func (p Printer) pairs(indent int, pairs *value.Map) {
 }
 
 func (p Printer) diff(indent int, diff string) {
-	for line := range strings.Lines(strings.TrimPrefix(diff, "--- \n+++ \n")) {
+	// Some of Salt's diffs have empty lines between their own.
+	diff = strings.TrimPrefix(strings.ReplaceAll(diff, "\n\n", "\n"), "--- \n+++ \n")
+	for line := range strings.Lines(diff) {
 		color := plain
 		switch line[0] {
 		case '+':
