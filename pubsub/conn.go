@@ -95,7 +95,7 @@ func (c *Conn) Context() context.Context { return c.ctx }
 var ErrClosed = errors.New("the connection was closed")
 
 // Close ends the connection at once.
-func (c *Conn) Close() { c.Fail(ErrClosed) }
+func (c *Conn) Close() { _ = c.Fail(ErrClosed) }
 
 // Fail ends the connection for a reason, and returns the first reason that it was given.
 func (c *Conn) Fail(reason error) error {

@@ -50,7 +50,7 @@ func TestJobsSurviveFaults(t *testing.T) {
 		seed, _ := strconv.ParseUint(os.Getenv("BRINE_SEED"), 10, 64)
 		c := newChaos(t, rand.New(rand.NewPCG(seed, 0)))
 		published := make(chan []order, 1)
-		go func() { published <- c.publishJobs(rand.New(rand.NewPCG(seed, 1))) }()
+		go func() { published <- c.publishJobs(seed) }()
 		// Faults follow the count of jobs and not the clock, so that a slow machine gets no more of them.
 		for next := int64(0); len(published) == 0; time.Sleep(20 * time.Millisecond) {
 			if c.repairUntil(time.Now()); c.acknowledged.Load() >= next {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"brine/internal/control"
@@ -22,9 +23,22 @@ type order struct {
 	queued  bool
 }
 
-func (c *chaos) publishJobs(random *rand.Rand) (orders []order) {
-	pace := time.Tick(60 * time.Millisecond)
-	for number := 0; len(orders) < jobCount && c.t.Context().Err() == nil; number++ {
+// operators is how many publish at once.
+const operators = 4
+
+func (c *chaos) publishJobs(seed uint64) []order {
+	orders := make([][]order, operators)
+	var group sync.WaitGroup
+	for operator := range operators {
+		group.Go(func() { orders[operator] = c.publishShare(operator, rand.New(rand.NewPCG(seed, uint64(1+operator)))) })
+	}
+	group.Wait()
+	return slices.Concat(orders...)
+}
+
+func (c *chaos) publishShare(first int, random *rand.Rand) (orders []order) {
+	pace := time.Tick(200 * time.Millisecond)
+	for number := first; len(orders) < jobCount/operators && c.t.Context().Err() == nil; number += operators {
 		<-pace
 		o := order{number: number, queued: random.IntN(2) == 0}
 		for _, i := range random.Perm(len(c.minions))[:[]int{1, 2, 3, 5, 8, len(c.minions)}[random.IntN(6)]] {
