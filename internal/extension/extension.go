@@ -19,7 +19,7 @@ import (
 
 // session is what a job knows of users' code.
 type session struct {
-	ctx      context.Context // of the job; nil unless it is attached
+	ctx      context.Context // of the job
 	builtIn  *modules.Registry
 	mu       sync.Mutex
 	loadings []*loading // the last one is in force
@@ -33,12 +33,18 @@ type loading struct {
 	children  []*child.Child
 }
 
-func sessionOf(h *modules.Host) *session { return modules.Shared[session](h) }
+type sessionKey struct{}
+
+// sessionOf returns nil unless the job is attached. The context holds the session, so that a rehearsal has it too.
+func sessionOf(h *modules.Host) *session {
+	s, _ := h.Ctx.Value(sessionKey{}).(*session)
+	return s
+}
 
 // Attach gives a new job users' functions and the py renderer. The job must call end.
 func Attach(h *modules.Host) (end func()) {
-	s := sessionOf(h)
-	s.ctx, s.builtIn, h.Python = h.Ctx, h.Functions, renderScript
+	s := &session{ctx: h.Ctx, builtIn: h.Functions}
+	h.Ctx, h.Python = context.WithValue(h.Ctx, sessionKey{}, s), renderScript
 	Reload(h)
 	bind(h)
 	return func() {
@@ -60,7 +66,7 @@ func bind(h *modules.Host) {
 
 // States returns a registry with the user's states that the job has.
 func States(h *modules.Host, registry *states.Registry) *states.Registry {
-	if sessionOf(h).ctx == nil {
+	if sessionOf(h) == nil {
 		return registry
 	}
 	return registry.With(overlay[*states.Func]{finder{h, synced.States, registry.With(nil).HasModule}, declareState})
@@ -69,6 +75,9 @@ func States(h *modules.Host, registry *states.Registry) *states.Registry {
 // Reload makes the job load users' code anew, in a new child, when it next needs it.
 func Reload(h *modules.Host) {
 	s := sessionOf(h)
+	if s == nil {
+		return
+	}
 	s.mu.Lock()
 	var idle map[string][]*child.Child
 	if len(s.loadings) > 0 {

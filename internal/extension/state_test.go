@@ -102,3 +102,11 @@ func TestPythonRenderer(t *testing.T) {
 		applies(t, source, false, want)
 	}
 }
+
+func TestAPlanRunsPythonAsADryRunDoes(t *testing.T) {
+	h := job(t, map[string]string{
+		"_states/jar.py": jar,
+		"a.sls":          "#!py\ndef run():\n    return {'x': {'jar.do': [{'code': 'ret(name, None, dry=__opts__[\"test\"])'}]}}",
+	})
+	expect(t, h.Rehearsal(), "{'dry': True}", "state.test", "a")
+}

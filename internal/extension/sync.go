@@ -133,7 +133,7 @@ func (u *update) apply() (newGrains bool, err error) {
 // SyncForHighstate syncs the code of the environments that a top file has chosen, unless
 // the settings forbid it. It says whether the grains, and so perhaps the pillar, have changed.
 func SyncForHighstate(h *modules.Host, selection top.Selection) (newGrains bool, err error) {
-	if sessionOf(h).ctx == nil || !h.Config.Bool("autoload_dynamic_modules") {
+	if sessionOf(h) == nil || !h.Config.Bool("autoload_dynamic_modules") {
 		return false, nil
 	}
 	u, err := SyncArgs{Saltenv: envsOf(selection)}.plan(h, synced.Kinds...)

@@ -10,6 +10,7 @@ import (
 
 	"brine/internal/control"
 	"brine/internal/event"
+	"brine/internal/extension"
 	"brine/internal/reactor"
 	"brine/internal/value"
 )
@@ -64,6 +65,7 @@ func (r *reacting) react(o *operator, e event.Event) error {
 	ctx, cancel := context.WithTimeout(r.ctx, renderTime)
 	defer cancel()
 	host, _ := o.host(ctx)
+	defer extension.Attach(host)()
 	actions, faults := r.rules.React(host, e.Tag, data)
 	for _, action := range actions {
 		faults = errors.Join(faults, r.take(o, e, action))

@@ -3,6 +3,7 @@ package master
 import (
 	"errors"
 
+	"brine/internal/extension"
 	"brine/internal/function"
 	"brine/internal/value"
 	"brine/modules"
@@ -32,6 +33,7 @@ func (o *operator) onMaster(name string, args orchestrateArgs) (*value.Map, erro
 		call.Keywords.Set("exclude", args.Exclude)
 	}
 	host, s := o.host(o.lifetime())
+	defer extension.Attach(host)()
 	result, err := host.Call(name, call)
 	if _, exited := err.(modules.Exit); err != nil && !exited { //nolint:errorlint // as in modules.Declare
 		return nil, errors.New(s.masker().Text(err.Error()))
