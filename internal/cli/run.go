@@ -34,6 +34,14 @@ const (
 
 func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// Because returns an error that ends the program with this status, after its message.
+func (s Status) Because(err error) error { return statusError{err, s} }
+
+type statusError struct {
+	error
+	status Status
+}
+
 type usageError struct{ error }
 
 // Usage returns an error about the command line itself.
@@ -56,6 +64,9 @@ func Run(root *cobra.Command, args []string) int {
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintf(os.Stderr, "See '%s --help'.\n", command.CommandPath())
 		return int(WrongUse)
+	}
+	if failure, ok := errors.AsType[statusError](err); ok {
+		return int(failure.status)
 	}
 	return int(Failed)
 }

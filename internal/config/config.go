@@ -4,7 +4,6 @@ package config
 
 import (
 	"path/filepath"
-	"slices"
 	"time"
 
 	"brine/internal/function"
@@ -84,17 +83,4 @@ func (c *Config) Path(name string, below ...string) string {
 // DataPath returns a path in Brine's own part of the cache folder, which Salt never uses.
 func (c *Config) DataPath(below ...string) string {
 	return c.Path("cachedir", "brine", filepath.Join(below...))
-}
-
-// Over returns the minion's settings with those that c, a master's, has changed and
-// that say where the trees are and how they render.
-func (c *Config) Over(minion *Config) *Config {
-	var pairs []any
-	for _, s := range settings {
-		own := slices.Contains([]string{"root_dir", "config_dir", "conf_file", "include", "id", "grains"}, s.name)
-		if given := c.values.At(s.name); s.role == "" && !own && !value.Equal(given, value.Of(s.fallback)) {
-			pairs = append(pairs, s.name, given)
-		}
-	}
-	return minion.With(pairs...)
 }

@@ -22,16 +22,16 @@ func DefaultDir() string { return cmp.Or(os.Getenv("SALT_CONFIG_DIR"), "/etc/sal
 // Load reads a role's file in dir with all that it includes. A missing file
 // gives the defaults. It also returns the settings that nobody knows.
 func Load(role Role, dir string) (*Config, []Unknown, error) {
-	c, unknown, err := LoadUsable(role, dir)
+	c, unknown, err := loadUsable(role, dir)
 	if err != nil {
 		return nil, nil, err
 	}
 	return c, unknown, nil
 }
 
-// LoadUsable is Load that leaves out each faulty setting, and returns the rest
+// loadUsable is Load that leaves out each faulty setting, and returns the rest
 // beside the error. There is no Config only if a file cannot be read.
-func LoadUsable(role Role, dir string) (*Config, []Unknown, error) {
+func loadUsable(role Role, dir string) (*Config, []Unknown, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, nil, err

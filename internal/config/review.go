@@ -18,11 +18,14 @@ type Unknown struct {
 	Guess string // the known setting that it resembles, or ""
 }
 
-func (u Unknown) String() string {
+func (u Unknown) String() string { return u.Fault().Error() }
+
+// Fault describes the setting at its place.
+func (u Unknown) Fault() error {
 	if u.Guess == "" {
-		return fmt.Sprintf("%s: unknown setting %s, which only config.get will see", u.Pos, u.Name)
+		return source.Errorf(u.Pos, "unknown setting %s, which only config.get will see", u.Name)
 	}
-	return fmt.Sprintf("%s: unknown setting %s; did you mean %s?", u.Pos, u.Name, u.Guess)
+	return source.Errorf(u.Pos, "unknown setting %s; did you mean %s?", u.Name, u.Guess)
 }
 
 // review checks each setting that a user wrote, and reports every fault at once. It removes the faulty ones.

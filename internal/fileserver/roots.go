@@ -89,6 +89,12 @@ func local(name string) (string, bool) {
 	return name, filepath.IsLocal(name) && !strings.ContainsRune(name, 0)
 }
 
+// Locate returns the path on this host of a file that is served and can be looked at, or "".
+func (r *Roots) Locate(ref Ref) string {
+	path, _, _ := r.find(ref)
+	return path
+}
+
 // find returns the path on this host of a file that is served, or else "" with what it knows of a folder there.
 func (r *Roots) find(ref Ref) (_ string, folder fs.FileInfo, _ error) {
 	name, ok := local(ref.Path)

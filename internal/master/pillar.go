@@ -103,6 +103,10 @@ func (m *master) dropPillars(mn *minion) {
 }
 
 func (m *master) render(id string, grains *value.Map, view *fileserver.View, env string) (standin.Pillar, error) {
+	return m.renderFor(id, grains, view, pillar.Request{Env: env})
+}
+
+func (m *master) renderFor(id string, grains *value.Map, view *fileserver.View, request pillar.Request) (standin.Pillar, error) {
 	m.pillars.renders <- struct{}{}
 	defer func() { <-m.pillars.renders }()
 	ctx, cancel := context.WithTimeout(runnerfunc.With(m.ctx, m.runForPillar), renderTime)
@@ -110,7 +114,7 @@ func (m *master) render(id string, grains *value.Map, view *fileserver.View, env
 	if grains == nil {
 		grains = value.MapOf("id", id)
 	}
-	compiled, err := standin.Compile(modules.Host{
+	compiled, err := standin.CompileFor(modules.Host{
 		Ctx: ctx, Config: m.config.With("id", id), Log: m.log, Files: view, Functions: agent.Functions(), States: catalog.States(),
 	}, grains, env, m.sources...)
 	logging.Hide(m.log, compiled.Secrets)

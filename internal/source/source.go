@@ -94,3 +94,17 @@ func (e *Error) Error() string {
 	}
 	return b.String()
 }
+
+// Split returns the errors that errors.Join has joined into err, at any depth, or else err alone.
+func Split(err error) (all []error) {
+	switch err := err.(type) { //nolint:errorlint // a wrapped list is part of another message
+	case nil:
+	case interface{ Unwrap() []error }:
+		for _, part := range err.Unwrap() {
+			all = append(all, Split(part)...)
+		}
+	default:
+		all = []error{err}
+	}
+	return all
+}

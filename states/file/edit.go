@@ -85,6 +85,10 @@ func renderSource(c *states.Context, plan *fileplan.Plan, request fetch.Request,
 	if err != nil {
 		return "", fmt.Errorf("Failed to load template file: %w", err)
 	}
+	return renderSnippet(c, source, engine, variables...)
+}
+
+func renderSnippet(c *states.Context, source *fetch.File, engine string, variables ...*value.Map) (string, error) {
 	vars := value.NewMap(0)
 	for _, more := range variables {
 		vars.Update(more)

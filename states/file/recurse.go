@@ -41,10 +41,9 @@ var recurse = states.Declare(function.Info{
 }, observeRecurse)
 
 func observeRecurse(c *states.Context, a recurseArgs) (*states.Change, error) {
-	if a.Variables.Has("mode") {
-		return nil, errors.New("'mode' is not allowed in 'file.recurse'. Please use 'file_mode' and 'dir_mode'.")
+	if err := a.checkVariables(c); err != nil {
+		return nil, err
 	}
-	a.warnOfUnusedVariables(c)
 	t := &treePlan{recurseArgs: a, Plan: fileplan.New(c), c: c, predicted: value.NewMap(0), made: map[string]bool{}, managed: map[string]bool{}}
 	a.addTo(c, &t.model)
 	if err := t.plan(); err != nil || t.Empty() {
@@ -53,6 +52,14 @@ func observeRecurse(c *states.Context, a recurseArgs) (*states.Change, error) {
 	change := t.Change(strings.TrimSpace(t.would.String()), "Recursively updated "+a.name())
 	change.Predicted = t.predicted
 	return change, nil
+}
+
+func (a recurseArgs) checkVariables(c *states.Context) error {
+	if a.Variables.Has("mode") {
+		return errors.New("'mode' is not allowed in 'file.recurse'. Please use 'file_mode' and 'dir_mode'.")
+	}
+	a.warnOfUnusedVariables(c)
+	return nil
 }
 
 type treePlan struct {

@@ -34,6 +34,11 @@ func States() []*states.Func {
 	}
 }
 
+// Checks returns, under the names of the states, what looks up their functions and checks the arguments.
+func Checks() []*states.Func {
+	return []*states.Func{states.Declare(function.Info{Name: "module.run", Aliases: []string{"module.wait"}}, run)}
+}
+
 func wait(c *states.Context, a runArgs) (*states.Change, error) {
 	return &states.Change{OnWatch: func() (*states.Change, error) { return run(c, a) }}, nil
 }

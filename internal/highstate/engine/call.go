@@ -162,11 +162,19 @@ func (c *call) observe() (*states.Change, error) {
 }
 
 func (c *call) context() *states.Context {
+	context := Context(c.host, c.graph, c.node, c.warn)
+	context.Forecast, context.Nested = c.forecast, c.nested
+	context.Triggers = func() []states.Declaration { return declarations(c.triggers) }
+	return context
+}
+
+// Context returns what a state has to work with before any other has run.
+func Context(h *modules.Host, g *graph.Graph, n *graph.Node, warn func(string)) *states.Context {
 	return &states.Context{
-		Host: c.host, Declaration: declaration(c.node), Forecast: c.forecast, Warn: c.warn, Nested: c.nested,
-		Required:   func() []states.Declaration { return declarations(c.node.Required()) },
-		Dependents: func() []states.Declaration { return declarations(c.graph.Dependents(c.node)) },
-		Triggers:   func() []states.Declaration { return declarations(c.triggers) },
+		Host: h, Declaration: declaration(n), Warn: warn,
+		Required:   func() []states.Declaration { return declarations(n.Required()) },
+		Dependents: func() []states.Declaration { return declarations(g.Dependents(n)) },
+		Triggers:   func() []states.Declaration { return nil },
 	}
 }
 

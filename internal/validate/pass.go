@@ -1,0 +1,140 @@
+package validate
+
+import (
+	"errors"
+	"io/fs"
+
+	"brine/internal/catalog"
+	"brine/internal/fileserver"
+	"brine/internal/highstate/compile"
+	"brine/internal/minion"
+	"brine/internal/render"
+	"brine/internal/secret"
+	"brine/internal/source"
+	"brine/internal/standin"
+	"brine/internal/top"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/pillar"
+)
+
+// pass goes over the trees once, with one stand-in for the results that cannot be known.
+type pass struct {
+	*checker
+	scope
+	standIn  string
+	findings []*finding
+
+	guessed      bool         // some call got the stand-in
+	guesses      []source.Pos // those calls in the current group
+	pillar       *value.Map
+	pillarUnsure string // why the pillar may differ from the real one
+
+	seen    map[fileserver.Ref]bool // the SLS files that were read
+	checked map[string]bool         // states, by environment, SLS and tag
+	chunks  []*compile.Chunk        // of all groups
+	strays  []stray
+}
+
+func (c *checker) run(standIn string) *pass {
+	p := &pass{checker: c, standIn: standIn, seen: map[fileserver.Ref]bool{}, checked: map[string]bool{}}
+	p.checkPillar()
+	if len(c.SLS) > 0 {
+		p.checkNamed()
+	} else {
+		p.checkTree()
+	}
+	return p
+}
+
+func (p *pass) enter(s scope) { p.scope, p.guesses = s, nil }
+
+func (p *pass) add(err error, state source.Pos) *finding {
+	f := &finding{err: err, state: state, scope: p.scope}
+	p.findings = append(p.findings, f)
+	p.excuseForData(f)
+	return f
+}
+
+func (p *pass) warn(err error, state source.Pos) { p.add(err, state).warning = true }
+
+func (p *pass) base(files tree) modules.Host {
+	return modules.Host{
+		Ctx: p.ctx, Config: p.Config, Log: p.Log, Minion: subject{p}, Files: files.View,
+		Functions: minion.Functions(), States: catalog.States(), Intercept: p.intercept,
+	}
+}
+
+func (p *pass) checkPillar() {
+	p.pillar = value.NewMap(0)
+	p.enter(scope{group: "pillar", inPillar: true})
+	read := map[string]bool{}
+	own := p.compilePillar(pillar.Request{Trace: func(file top.SLS, _ *value.Map) { read[file.Env+":"+file.Name] = true }})
+	if p.pillar.Update(own); own == nil {
+		p.pillarUnsure = "This may be because the pillar failed to render."
+	}
+	if p.PillarFile != "" {
+		p.addPillarFile()
+	}
+	if len(p.guesses) > 0 {
+		p.pillarUnsure = "This may be because the pillar depends on a function that was not run."
+	}
+	if len(p.SLS) > 0 || own == nil && errors.Is(p.findings[len(p.findings)-1].err, fs.ErrPermission) {
+		return
+	}
+	rules, _ := top.Rules(modules.NewHost(p.base(p.pillars)).Renderer()) // compiling has met the same error
+	for _, rule := range rules {
+		for _, env := range rule {
+			for _, item := range env.Items {
+				if name := env.Name + ":" + item.Name; !read[name] {
+					read[name] = true
+					p.enter(scope{group: "pillar " + name, env: env.Name, inPillar: true, forOthers: true})
+					p.compilePillar(pillar.Request{Selection: top.Selection{{Name: env.Name, Items: []top.Item{item}}}})
+				}
+			}
+		}
+	}
+}
+
+// compilePillar returns nil after a failure. It learns the secrets of each file, which a fault in another may quote.
+func (p *pass) compilePillar(request pillar.Request) *value.Map {
+	trace := request.Trace
+	request.Trace = func(file top.SLS, data *value.Map) {
+		if p.learn(data); trace != nil {
+			trace(file, data)
+		}
+	}
+	compiled, err := standin.CompileFor(p.base(p.pillars), p.Grains, request)
+	p.secrets = append(p.secrets, compiled.Secrets...)
+	failures := []pillar.Failure{{Err: err}}
+	if failed, ok := errors.AsType[*pillar.Error](err); ok {
+		failures = failed.Failures
+	} else if err == nil {
+		return compiled.Data
+	}
+	for _, failure := range failures {
+		f := p.add(failure.Err, source.Pos{})
+		if f.losesData = true; errors.Is(f.err, fs.ErrPermission) {
+			f.soften("The states were checked without the pillar tree.")
+		}
+	}
+	return nil
+}
+
+func (p *pass) addPillarFile() {
+	rendered, err := modules.NewHost(p.base(p.pillars)).Renderer().Data(render.Template{Text: p.pillarText, Env: p.saltenv()})
+	data, isMap := rendered.(*value.Map)
+	if err == nil && !isMap {
+		err = source.Errorf(source.Pos{File: p.PillarFile, Line: 1}, "a pillar must be a map")
+	}
+	if err != nil {
+		p.add(err, source.Pos{}).losesData = true
+		p.pillarUnsure = "This may be because the pillar failed to render."
+	}
+	p.learn(data)
+	p.pillar.Merge(data, p.Config.Bool("pillar_merge_lists"))
+}
+
+func (p *pass) learn(data *value.Map) {
+	p.secrets = append(p.secrets, secret.Keys(p.Config.Texts("secret_keys")).Find(data)...)
+}

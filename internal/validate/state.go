@@ -1,0 +1,176 @@
+package validate
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"brine/internal/catalog"
+	"brine/internal/fileserver"
+	"brine/internal/function"
+	"brine/internal/highstate/compile"
+	"brine/internal/highstate/engine"
+	"brine/internal/highstate/graph"
+	"brine/internal/source"
+	"brine/internal/spell"
+	"brine/internal/value"
+	"brine/modules"
+	"brine/states"
+	"brine/states/file"
+	"brine/states/module"
+)
+
+// checks holds, for some states, the part of their work that needs only the tree.
+var checks = sync.OnceValue(func() *states.Registry { return function.NewRegistry("check", file.Checks(), module.Checks()) })
+
+func (p *pass) checkStates(h *modules.Host, g *graph.Graph) {
+	// An accumulator is filled before the template that reads it.
+	for _, accumulators := range []bool{true, false} {
+		for _, n := range g.Nodes {
+			key := n.Env + ":" + n.SLS + ":" + n.Tag()
+			if (n.FullName() == "file.accumulated") == accumulators && (accumulators || !p.checked[key]) {
+				p.checked[key] = true
+				p.checkState(h, g, n)
+			}
+		}
+	}
+}
+
+func (p *pass) checkState(h *modules.Host, g *graph.Graph, n *graph.Node) {
+	p.env = n.Env
+	for _, warning := range n.Warnings {
+		p.warn(warning, n.Pos)
+	}
+	f, err := catalog.States().Lookup(n.FullName())
+	if err != nil {
+		p.unknownFunction(n, err)
+		return
+	}
+	host := *h
+	if host.Saltenv = n.Env; n.Args.At("saltenv") != nil && !p.Config.Bool("lock_saltenv") {
+		host.Saltenv = value.Str(n.Args.At("saltenv"))
+	}
+	keywords, open := engine.Keywords(n.Args, f), openArguments(n.Args)
+	faults := f.Faults(keywords, func(err error) { p.warn(err, n.Pos) })
+	for _, err := range faults {
+		if placed, ok := errors.AsType[*source.Error](err); !ok || !slices.Contains(open, placed.Pos) {
+			p.add(err, n.Pos)
+		}
+	}
+	first := len(p.findings)
+	sourcesFound := p.checkSources(host.Saltenv, n)
+	if check, err := checks().Lookup(f.Name); err == nil && faults == nil && sourcesFound {
+		context := engine.Context(&host, g, n, func(warning string) { p.warn(errors.New(warning), placeOfWarning(n, warning)) })
+		if _, err := check.Call(context, function.Args{Keywords: keywords, Warn: func(error) {}}); err != nil {
+			p.addEach(err, n.Pos, open != nil)
+		}
+	}
+	if slices.ContainsFunc([]string{"onlyif", "unless", "creates"}, n.Args.Has) {
+		for _, f := range p.findings[first:] {
+			f.soften("The state fails if its conditions let it run.")
+		}
+	}
+}
+
+// addEach adds an error, or each of those that it joins. With open arguments, only a fault in a template counts.
+func (p *pass) addEach(err error, state source.Pos, open bool) {
+	for _, err := range source.Split(err) {
+		if _, placed := errors.AsType[*source.Error](err); placed || !open {
+			p.add(err, state)
+		}
+	}
+}
+
+// placeOfWarning returns the place of the argument that a state's warning is about, or else the state's.
+func placeOfWarning(n *graph.Node, warning string) source.Pos {
+	_, rest, _ := strings.Cut(warning, " has no argument ")
+	name, _, _ := strings.Cut(rest, ";")
+	if n.Args.Has(name) {
+		return n.Args.Pos(value.String(name))
+	}
+	return n.Pos
+}
+
+func (p *pass) unknownFunction(n *graph.Node, err error) {
+	if n.Function == compile.NoFunction {
+		err = fmt.Errorf("%s declares no function; write %[1]s.FUNCTION", n.Module)
+	}
+	p.add(err, n.Pos)
+}
+
+// openArguments returns the places of the arguments whose values only a run will know.
+func openArguments(args *value.Map) (places []source.Pos) {
+	for key, v := range args.All() {
+		if isOpen(value.Str(v)) {
+			places = append(places, args.Pos(key))
+		}
+	}
+	return places
+}
+
+func isOpen(text string) bool {
+	return strings.Contains(text, placeholder) || strings.Contains(text, "__slot__:")
+}
+
+// checkSources looks for the files of the tree that a state names, and says whether all are there.
+func (p *pass) checkSources(env string, n *graph.Node) bool {
+	keys, found := []string{"source", "sources", "source_hash", "key_url", "requirements"}, true
+	if n.Module == "cmd" && strings.HasSuffix(n.Function, "script") && !n.Args.Has("source") {
+		keys = append(keys, "name")
+	}
+	for _, key := range keys {
+		urls := urlsOf(n.Args.At(key), n.Module == "pkg")
+		missing := slices.DeleteFunc(slices.Clone(urls), func(url string) bool { return !p.lacks(env, url) })
+		// Of a list of sources, the first that exists is used.
+		if len(missing) == 0 || key == "source" && len(missing) < len(urls) {
+			continue
+		}
+		found = false
+		if !isOpen(strings.Join(missing, " ")) {
+			ref, _ := fileserver.ParseURL(missing[0], env)
+			p.add(source.Errorf(n.Args.Pos(value.String(key)), "%s not found in saltenv '%s'%s", strings.Join(missing, ", "), ref.Env, p.guessFile(ref)), n.Pos)
+		}
+	}
+	return found
+}
+
+// urlsOf reads a URL or a list. A map in it leads from a URL to its hash, or from a package to its URL.
+func urlsOf(arg value.Value, ofPackages bool) (urls []string) {
+	for _, item := range value.Listed(arg) {
+		pairs, isMap := item.(*value.Map)
+		if !isMap {
+			urls = append(urls, value.Str(item))
+		}
+		for key, v := range pairs.All() {
+			if ofPackages {
+				key = v
+			}
+			urls = append(urls, value.Str(key))
+		}
+	}
+	return urls
+}
+
+// lacks says whether a URL points into the tree, at neither a file nor a folder.
+func (p *pass) lacks(env, url string) bool {
+	ref, inTree := fileserver.ParseURL(url, env)
+	if !inTree {
+		return false
+	}
+	_, err := p.states.Stat(ref)
+	if _, missing := errors.AsType[*fileserver.NotFoundError](err); !missing {
+		return false
+	}
+	listing, err := p.states.List(ref)
+	return err == nil && len(listing.Files)+len(listing.Folders) == 0
+}
+
+func (p *pass) guessFile(ref fileserver.Ref) string {
+	if len(p.findings) > maxHints {
+		return ""
+	}
+	listing, _ := p.states.List(fileserver.Ref{Env: ref.Env}) // then there is no guess
+	return spell.Hint(ref.Path, listing.Files)
+}
