@@ -28,6 +28,7 @@ func command(name string) *cobra.Command {
 	root := jobCommand(name)
 	root.AddCommand(keyCommand("key"), runCommand("run"), copyCommand("cp"), demoCommand())
 	root.AddCommand(planCommand(), applyCommand(), driftCommand(), importCommand())
+	root.AddCommand(validateCommand(), fmtCommand(), consoleCommand(), renderCommand(), explainCommand(), graphCommand())
 	return root
 }
 

@@ -39,9 +39,13 @@ func (r *Review) load(role Role, dir string) *Config {
 	return c
 }
 
-// over returns minion with the settings of both roles that c has changed, apart from those about c's own program.
+// over returns minion with the settings of both roles that c has changed, apart from those about
+// c's own program, and with c's ext_pillar.
 func (c *Config) over(minion *Config) *Config {
 	var pairs []any
+	if external := c.values.At("ext_pillar"); value.Truth(external) {
+		pairs = append(pairs, "ext_pillar", external)
+	}
 	for _, s := range settings {
 		own := slices.Contains([]string{"root_dir", "config_dir", "conf_file", "include", "id", "grains"}, s.name)
 		if given := c.values.At(s.name); s.role == "" && !own && !value.Equal(given, value.Of(s.fallback)) {

@@ -19,7 +19,7 @@ import (
 // Functions returns the state.* functions, which find state functions in what registry gives.
 func Functions(registry func() *states.Registry) []*modules.Func {
 	r := runner{registry}
-	return slices.Concat(r.treeFunctions(), r.directFunctions(), r.planFunctions(), r.driftFunctions(), showFunctions(), switchFunctions())
+	return slices.Concat(r.treeFunctions(), r.directFunctions(), r.planFunctions(), r.driftFunctions(), showFunctions(), inspectFunctions(), switchFunctions())
 }
 
 // Options are the arguments that say which tree and pillar a function sees.

@@ -116,7 +116,7 @@ func (m *master) renderFor(id string, grains *value.Map, view *fileserver.View, 
 	}
 	compiled, err := standin.CompileFor(modules.Host{
 		Ctx: ctx, Config: m.config.With("id", id), Log: m.log, Files: view, Functions: agent.Functions(), States: catalog.States(),
-	}, grains, env, m.sources...)
+	}, grains, request, m.sources...)
 	logging.Hide(m.log, compiled.Secrets)
 	return compiled, err
 }

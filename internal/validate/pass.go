@@ -62,6 +62,7 @@ func (p *pass) base(files tree) modules.Host {
 	return modules.Host{
 		Ctx: p.ctx, Config: p.Config, Log: p.Log, Minion: subject{p}, Files: files.View,
 		Functions: minion.Functions(), States: catalog.States(), Intercept: p.intercept,
+		Learn: func(secrets []string) { p.secrets = append(p.secrets, secrets...) },
 	}
 }
 
@@ -72,6 +73,9 @@ func (p *pass) checkPillar() {
 	own := p.compilePillar(pillar.Request{Trace: func(file top.SLS, _ *value.Map) { read[file.Env+":"+file.Name] = true }})
 	if p.pillar.Update(own); own == nil {
 		p.pillarUnsure = "This may be because the pillar failed to render."
+	}
+	if external, _ := p.Config.Get("ext_pillar"); value.Truth(external) {
+		p.pillarUnsure = "This may be because the sources of ext_pillar were not asked; --pillar can stand in for them."
 	}
 	if p.PillarFile != "" {
 		p.addPillarFile()

@@ -67,9 +67,11 @@ func (p *pass) checkState(h *modules.Host, g *graph.Graph, n *graph.Node) {
 			p.addEach(err, n.Pos, open != nil)
 		}
 	}
-	if slices.ContainsFunc([]string{"onlyif", "unless", "creates"}, n.Args.Has) {
-		for _, f := range p.findings[first:] {
+	for _, f := range p.findings[first:] {
+		if slices.ContainsFunc([]string{"onlyif", "unless", "creates"}, n.Args.Has) {
 			f.soften("The state fails if its conditions let it run.")
+		} else if p.pillarUnsure != "" && n.Args.Has("contents_pillar") {
+			f.soften(p.pillarUnsure)
 		}
 	}
 }
