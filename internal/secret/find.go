@@ -35,7 +35,7 @@ func describesSecret(key string) bool {
 	return slices.ContainsFunc([]string{"file", "path", "dir"}, func(end string) bool { return strings.HasSuffix(key, end) })
 }
 
-// Find returns every text and number that lies below a key that matches.
+// Find returns every text and number that lies below a key that matches, and the password of every URL.
 func (k Keys) Find(data value.Value) []string {
 	f := finder{keys: k}
 	f.visit(data, false)
@@ -77,6 +77,22 @@ func (f *finder) visit(v value.Value, secret bool) {
 	default:
 		if secret {
 			f.found = append(f.found, value.Str(v))
+		} else if text, ok := v.(value.String); ok {
+			f.found = append(f.found, passwordsInURLs(string(text))...)
 		}
 	}
+}
+
+// passwordsInURLs finds PASSWORD in each "://USER:PASSWORD@" of a text.
+func passwordsInURLs(text string) (passwords []string) {
+	for _, rest, found := strings.Cut(text, "://"); found; _, rest, found = strings.Cut(rest, "://") {
+		authority := rest
+		if end := strings.IndexAny(rest, "/ \t\n"); end >= 0 {
+			authority = rest[:end]
+		}
+		if _, password, ok := strings.Cut(authority[:max(0, strings.LastIndexByte(authority, '@'))], ":"); ok {
+			passwords = append(passwords, password)
+		}
+	}
+	return passwords
 }

@@ -17,11 +17,12 @@ import (
 func TestFind(t *testing.T) {
 	pillar := value.MapOf(
 		"db", value.MapOf("rootPassword", "alpha", "port", 5432, "password_file", "/etc/db.pw"),
+		"urls", "postgres://app:gamma@db/x http://host:80/a@b",
 		"Private-Key", []string{"beta"},
 		"secrets", value.MapOf("pin", 123456, "on", true),
 	)
 	got := secret.Keys{"password", "secret", "private_key"}.Find(pillar)
-	if want := []string{"123456", "alpha", "beta"}; !slices.Equal(got, want) {
+	if want := []string{"123456", "alpha", "beta", "gamma"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
