@@ -20,6 +20,8 @@ const (
 	kindRefusal = "refusal"
 )
 
+const longestKind = 64
+
 var heartbeat = Message{0x93, 0xa0, 0, 0xc0} // ["", 0, nil]
 
 func encode(kind string, number uint64, body any) Message {
@@ -40,7 +42,14 @@ func (m Message) open() (e envelope, err error) {
 	if n, err := decoder.DecodeArrayLen(); err != nil || n != 3 {
 		return e, errors.New("malformed message: it is not an array of three")
 	}
-	if e.kind, err = decoder.DecodeString(); err == nil {
+	// DecodeString would allocate for whatever length is announced.
+	size, err := decoder.DecodeBytesLen()
+	if err != nil || size < 0 || size > min(longestKind, reader.Len()) {
+		return e, errors.New("malformed message: it does not start with its kind")
+	}
+	kind := make([]byte, size)
+	if err = decoder.ReadFull(kind); err == nil {
+		e.kind = string(kind)
 		e.number, err = decoder.DecodeUint64()
 	}
 	if err != nil {

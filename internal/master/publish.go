@@ -59,7 +59,7 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 // permittedTargets resolves a request's target, and passes it through the one check of who may do what.
 func (m *master) permittedTargets(caller control.Caller, request control.Publication) (*targeting.Target, []match, error) {
 	job := request.Job
-	if len(job.Calls) == 0 {
+	if len(job.Calls) == 0 || job.EndsInCheck && len(job.Calls) == 1 {
 		return nil, nil, errors.New("the job names no function")
 	}
 	target, err := targeting.Compile(targeting.Expr{Kind: targeting.List, Names: request.Minions})
