@@ -53,6 +53,7 @@ func (p *pass) add(err error, state source.Pos) *finding {
 	f := &finding{err: err, state: state, scope: p.scope}
 	p.findings = append(p.findings, f)
 	p.excuseForData(f)
+	f.warning = f.warning || errors.Is(err, errPython)
 	return f
 }
 
@@ -61,7 +62,8 @@ func (p *pass) warn(err error, state source.Pos) { p.add(err, state).warning = t
 func (p *pass) base(files tree) modules.Host {
 	return modules.Host{
 		Ctx: p.ctx, Config: p.Config, Log: p.Log, Minion: subject{p}, Files: files.View,
-		Functions: minion.Functions(), States: catalog.States(), Intercept: p.intercept,
+		Functions: minion.Functions().With(userModules{p, minion.Functions()}), Python: skipPython,
+		States: catalog.States(), Intercept: p.intercept,
 		Learn: func(secrets []string) { p.secrets = append(p.secrets, secrets...) },
 	}
 }

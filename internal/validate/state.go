@@ -96,7 +96,9 @@ func placeOfWarning(n *graph.Node, warning string) source.Pos {
 }
 
 func (p *pass) unknownFunction(n *graph.Node, err error) {
-	if n.Function == compile.NoFunction {
+	if p.hasPython("_states", n.Module) {
+		err = fmt.Errorf("%s: %w", n.FullName(), errPython)
+	} else if n.Function == compile.NoFunction {
 		err = fmt.Errorf("%s declares no function; write %[1]s.FUNCTION", n.Module)
 	}
 	p.add(err, n.Pos)
