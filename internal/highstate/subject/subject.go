@@ -26,20 +26,20 @@ func (t Thing) String() string {
 
 // Of returns the things that a state keeps or removes, or none if they are of another kind.
 func Of(c *compile.Chunk) []Thing {
-	switch {
-	case c.Module == "file" || c.Module == "archive" || c.Module == "virtualenv":
+	switch c.Module {
+	case "file", "archive", "virtualenv":
 		return path(c.Name)
-	case c.Module == "git":
+	case "git":
 		return path(value.Str(c.Args.At("target")))
-	case c.Module == "pkg":
+	case "pkg":
 		return packages(c)
-	case c.Module == "user":
+	case "user":
 		return []Thing{{states.User, c.Name}}
-	case c.Module == "group":
+	case "group":
 		return []Thing{{states.Group, c.Name}}
-	case c.Module == "mysql_database":
+	case "mysql_database":
 		return []Thing{{states.MySQLDatabase, c.Name}}
-	case c.Module == "postgres_database":
+	case "postgres_database":
 		return []Thing{{states.PostgresDatabase, c.Name}}
 	}
 	return nil
