@@ -11,8 +11,10 @@ import (
 // None of them names the minion: the key does.
 var (
 	// Arrive follows each subscription. It returns whether the pillar may hold work for the minion, such as a schedule.
-	Arrive     = Call[Arrival, bool]{Kind: "arrival"}
-	SendEvent  = Call[Event, Nothing]{Kind: "event"}
+	Arrive    = Call[Arrival, bool]{Kind: "arrival"}
+	SendEvent = Call[Event, Nothing]{Kind: "event"}
+	// RecordRun returns once the run is in the job store.
+	RecordRun  = Call[Run, Nothing]{Kind: "scheduled run", Large: true}
 	ChangeMine = Call[MineChange, Nothing]{Kind: "mine change"}
 	ReadMine   = Call[MineQuery, []MineEntry]{Kind: "mine query"}
 )
@@ -28,6 +30,14 @@ type Event struct {
 	Data    pack.Value
 	JID     string   // of the state run that it reports on
 	Secrets []string // that Data holds
+}
+
+// Run is a job that a minion has run by its own schedule.
+type Run struct {
+	Schedule string // the name of the entry
+	Call     Invocation
+	Metadata pack.Value
+	Result   Result
 }
 
 // MineEntry is what one minion has published under one name.

@@ -5,15 +5,17 @@ import (
 	"brine/modules/event"
 	"brine/modules/mine"
 	"brine/modules/runner"
+	"brine/modules/schedule"
 	"brine/states"
 	eventstates "brine/states/event"
 	"brine/states/salt"
+	schedulestates "brine/states/schedule"
 )
 
 func automationFunctions() [][]*modules.Func {
-	return [][]*modules.Func{mine.Functions, event.Functions, runner.Functions}
+	return [][]*modules.Func{mine.Functions, schedule.Functions, event.Functions, runner.Functions}
 }
 
 func automationStates() [][]*states.Func {
-	return [][]*states.Func{eventstates.States, salt.States}
+	return [][]*states.Func{eventstates.States, salt.States, schedulestates.States}
 }

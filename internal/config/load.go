@@ -19,6 +19,10 @@ import (
 // DefaultDir is the folder of the configuration files, unless -c names another.
 func DefaultDir() string { return cmp.Or(os.Getenv("SALT_CONFIG_DIR"), "/etc/salt") }
 
+// SavedSchedule is the file in which functions keep their changes to the schedule. It changes
+// while a daemon runs, so it is no part of the settings: the scheduler reads it.
+const SavedSchedule = "_schedule.conf"
+
 // Load reads a role's file in dir with all that it includes. A missing file
 // gives the defaults. It also returns the settings that nobody knows.
 func Load(role Role, dir string) (*Config, []Unknown, error) {
@@ -95,6 +99,9 @@ func include(patterns value.Value, chain []string) (*value.Map, error) {
 		for _, path := range paths {
 			// As in a shell, a wildcard skips hidden files, such as an editor's.
 			if strings.HasPrefix(filepath.Base(path), ".") && !strings.HasPrefix(filepath.Base(glob), ".") {
+				continue
+			}
+			if filepath.Base(path) == SavedSchedule {
 				continue
 			}
 			settings, err := includeFile(path, chain)

@@ -10,12 +10,12 @@ import (
 // features are Salt's settings that restrict access or change results, and that
 // Brine lacks. Switched on, each stops the start.
 const features = `
-append_minionid_config_dirs autosign_grains_dir beacons client_acl client_acl_blacklist decrypt_pillar engines
+append_minionid_config_dirs autosign_grains_dir client_acl client_acl_blacklist decrypt_pillar engines
 event_return ext_job_cache external_auth file_recv fips_mode gitfs_remotes grains_dirs hgfs_remotes
 id_function key_pass master_tops minion_id_remove_domain module_dirs open_mode order_masters
 outputter_dirs peer peer_run pillar_opts render_dirs rest_cherrypy rest_tornado return returner_dirs
-runner_dirs schedule snapper_states source_address source_interface_name source_publish_port source_ret_port
-ssl startup_states states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs
+runner_dirs snapper_states source_address source_interface_name source_publish_port source_ret_port
+ssl states_dirs sudo_acl sudo_user svnfs_remotes syndic_master use_master_when_local utils_dirs
 verify_master_pubkey_sign always_verify_signature discovery cmd_blacklist_glob cmd_whitelist_glob
 disable_modules whitelist_modules`
 
@@ -50,9 +50,9 @@ pillar_safe_render_error pillar_version ping_interval ping_on_rotate preserve_mi
 process_count_max pub_hwm pub_ret publish_session queue_dirs random_reauth_delay random_startup_delay regen_thin
 rejected_retry remote_minions_port require_minion_sign_messages resolve_dns_fallback rest_timeout restart_on_error
 retry_dns retry_dns_count rotate_aes_key runner_returns salt_cp_chunk_size scheduler_before_connect search serial
-server_id_use_crc sign_pub_messages signing_key_pass sls_list snapper_states_config sock_dir sock_pool_size
+server_id_use_crc sign_pub_messages signing_key_pass snapper_states_config sock_dir sock_pool_size
 sqlite_queue_dir state_aggregate state_queue
-thin_extra_mods top_file transport unique_jid update_restart_services update_url username verify_env worker_threads`
+thin_extra_mods transport unique_jid update_restart_services update_url username verify_env worker_threads`
 
 // tuningFamilies are the beginnings of more such names.
 const tuningFamilies = `

@@ -165,6 +165,12 @@ var settings = []setting{
 	{"state_events", "", truth, false},
 	{"reactor", Master, anything, nil},
 	{"reactor_worker_threads", Master, integer, 10},
+	{"schedule", "", mapping, empty},
+	{"beacons", Minion, mapping, empty},
+	{"loop_interval", Minion, number, 1},
+	{"startup_states", Minion, oneOf("", "highstate", "sls", "top"), ""},
+	{"sls_list", Minion, texts, []string{}},
+	{"top_file", Minion, text, ""},
 
 	{"output", "", text, nil},
 	{"output_indent", "", integer, nil},

@@ -87,6 +87,7 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 	if err := m.startReactor(); err != nil {
 		return err
 	}
+	m.startSchedule()
 	if c.Bool("presence_events") {
 		go m.announcePresence()
 	}

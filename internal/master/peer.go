@@ -50,6 +50,7 @@ var peerMux = sync.OnceValue(func() *pubsub.Mux[*peer] {
 	onAccepted(mux, pubsub.ReturnResult, (*master).takeResult)
 	onAccepted(mux, pubsub.Arrive, (*master).takeArrival)
 	onAccepted(mux, pubsub.SendEvent, (*master).takeEvent)
+	onAccepted(mux, pubsub.RecordRun, (*master).takeRun)
 	onAccepted(mux, pubsub.ChangeMine, (*master).changeMine)
 	onAccepted(mux, pubsub.ReadMine, (*master).serveMine)
 	pubsub.OnNotice(mux, pubsub.Reported, func(p *peer, report pubsub.Report) { p.master.takeReport(p.minion.Load(), report) })

@@ -66,7 +66,7 @@ func (o *operator) host(ctx context.Context) (*modules.Host, *self) {
 	s := &self{operator: &nested}
 	ctx = runnerfunc.With(turn.Waive(ctx), s.evaluate)
 	return modules.NewHost(modules.Host{
-		Ctx: ctx, Config: o.identity().config, Log: o.log, Minion: s,
+		Ctx: ctx, Config: o.identity().config, Log: o.log, Minion: s, Secrets: s.knownSecrets, Learn: s.learn,
 		Files: fileserver.NewView(ctx, o.stateTree), Functions: agent.Functions(), States: catalog.States(),
 	}), s
 }
@@ -86,27 +86,30 @@ func (s *self) Pillar(_ context.Context, env string, overrides *value.Map) (*val
 	if err != nil {
 		return nil, errors.New(detail(err))
 	}
-	secrets := slices.Concat(compiled.Secrets, o.secretsIn(overrides))
-	logging.Hide(o.log, secrets)
-	s.learning.Lock()
-	defer s.learning.Unlock()
-	s.secrets = append(s.secrets, secrets...)
+	s.learn(slices.Concat(compiled.Secrets, o.secretsIn(overrides)))
 	compiled.Data.Merge(overrides.Copy(), o.config.Bool("pillar_merge_lists"))
 	return compiled.Data, nil
 }
 
-func (s *self) masker() *secret.Masker {
+func (s *self) learn(secrets []string) {
+	logging.Hide(s.operator.log, secrets)
 	s.learning.Lock()
 	defer s.learning.Unlock()
-	return secret.NewMasker(s.secrets)
+	s.secrets = append(s.secrets, secrets...)
 }
+
+func (s *self) knownSecrets() []string {
+	s.learning.Lock()
+	defer s.learning.Unlock()
+	return slices.Clone(s.secrets)
+}
+
+func (s *self) masker() *secret.Masker { return secret.NewMasker(s.knownSecrets()) }
 
 func (s *self) SendEvent(_ context.Context, e pubsub.Event) error {
 	data, err := e.Data.UnpackMap()
 	if err == nil {
-		s.learning.Lock()
-		defer s.learning.Unlock()
-		s.operator.fire(e.Tag, func() news { return news{data: data, secrets: slices.Concat(s.secrets, s.operator.secretsIn(data))} })
+		s.operator.fire(e.Tag, func() news { return news{data: data, secrets: append(s.knownSecrets(), s.operator.secretsIn(data)...)} })
 	}
 	return err
 }

@@ -3,9 +3,12 @@ package minion
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
+	"brine/internal/beacon"
 	"brine/internal/pack"
+	"brine/internal/schedule"
 	"brine/internal/value"
 	"brine/modules/mine"
 	"brine/pubsub"
@@ -13,10 +16,14 @@ import (
 
 // automation is what a daemon does by itself. It holds no timer while nothing is asked for.
 type automation struct {
-	mu      sync.Mutex
-	started bool       // by the first session
-	pillar  *value.Map // those keys of the last pillar that ask for work
-	mine    *time.Timer
+	mu          sync.Mutex
+	started     bool       // by the first session
+	pillar      *value.Map // those keys of the last pillar that ask for work
+	mine        *time.Timer
+	clock       *schedule.Clock
+	stopBeacons context.CancelFunc
+	lastRun     int64 // Unix microseconds
+	unrecorded  atomic.Int32
 }
 
 // arrive follows each subscription.
@@ -43,7 +50,11 @@ func (d *daemon) arrive(s *session) {
 	}
 	d.automation.mu.Lock()
 	defer d.automation.mu.Unlock()
-	d.automation.started = true
+	if !d.automation.started {
+		d.automation.started = true
+		d.startSchedule()
+		d.planBeacons()
+	}
 	d.planMine(0)
 }
 
@@ -59,7 +70,7 @@ func (j *job) showPillar(env string, pillar *value.Map) {
 
 func (d *daemon) followPillar(pillar *value.Map) {
 	work := value.NewMap(0)
-	for _, key := range []string{mine.Setting} {
+	for _, key := range []string{mine.Setting, schedule.Setting, beacon.Setting} {
 		if v := pillar.At(key); value.Truth(v) {
 			work.Set(key, value.Copy(v))
 		}
@@ -71,8 +82,15 @@ func (d *daemon) followPillar(pillar *value.Map) {
 	if a.pillar = work; !a.started {
 		return
 	}
-	if !value.Equal(old.At(mine.Setting), work.At(mine.Setting)) {
+	changed := func(key string) bool { return !value.Equal(old.At(key), work.At(key)) }
+	if changed(mine.Setting) {
 		d.planMine(0)
+	}
+	if changed(schedule.Setting) {
+		d.planSchedule()
+	}
+	if changed(beacon.Setting) {
+		d.planBeacons()
 	}
 }
 

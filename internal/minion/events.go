@@ -10,13 +10,11 @@ import (
 
 // SendEvent implements event.Sender. It names the secrets in the event, because the master does not know those of pillar=.
 func (j *job) SendEvent(ctx context.Context, e pubsub.Event) error {
-	j.mu.Lock()
-	for _, secret := range j.secrets {
+	for _, secret := range j.knownSecrets() {
 		if bytes.Contains(e.Data, []byte(secret)) {
 			e.Secrets = append(e.Secrets, secret)
 		}
 	}
-	j.mu.Unlock()
 	_, err := ask(ctx, j.agent.upstream.(*remote), pubsub.SendEvent, e)
 	return err
 }

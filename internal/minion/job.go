@@ -46,14 +46,8 @@ type Outcome struct {
 }
 
 func (j *job) run(ctx context.Context) Outcome {
-	source, done := j.agent.upstream.files()
-	host := modules.NewHost(modules.Host{
-		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress, Secrets: j.knownSecrets,
-		Learn: j.learn,
-		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
-	})
-	defer done(host.Files)
-	defer extension.Attach(host)()
+	host, done := j.newHost(ctx)
+	defer done()
 	if !j.EndsInCheck {
 		return j.callAll(host, j.Calls)
 	}
@@ -200,4 +194,19 @@ func (j *job) MasterSettings(c *config.Config) *config.Config {
 		return c
 	}
 	return c.With(pairs...)
+}
+
+// newHost returns what the job's functions work with, and what to call when they have ended.
+func (j *job) newHost(ctx context.Context) (*modules.Host, func()) {
+	source, done := j.agent.upstream.files()
+	host := modules.NewHost(modules.Host{
+		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress, Secrets: j.knownSecrets,
+		Learn: j.learn,
+		Files: fileserver.NewView(ctx, source), Functions: Functions(), States: catalog.States(),
+	})
+	detach := extension.Attach(host)
+	return host, func() {
+		detach()
+		done(host.Files)
+	}
 }
