@@ -11,7 +11,8 @@
 //
 // A field is a string, bool, int, float64, value.Value (anything), *value.Map
 // (by reference) or Binder; a pointer to one, nil unless given; or a slice,
-// which also takes a single item. An embedded struct adds its fields. Options
+// which also takes a single item. An embedded struct adds its parameters,
+// except those that the outer struct declares again. Options
 // after the name: "required"; "variadic" on a slice that takes the remaining
 // positional arguments; "keywords" on a *value.Map that takes all other
 // keywords; "secret" to keep it out of logs and job records. The tag

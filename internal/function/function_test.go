@@ -61,3 +61,25 @@ func TestRegistry(t *testing.T) {
 		t.Errorf("a slip gave %v", err)
 	}
 }
+
+func TestAFieldIsBoundWhateverItsGoName(t *testing.T) {
+	type Owner struct {
+		Owner string `arg:"user"`
+		Mode  string `arg:"file_mode"`
+	}
+	type folder struct {
+		Mode string `arg:"dir_mode"`
+		Deep bool   `arg:"recurse"`
+	}
+	type treeArgs struct {
+		Owner
+		Recurse bool `arg:"recurse" default:"True"`
+		folder
+	}
+	tree := function.Declare(function.Info{Name: "file.tree"},
+		func(_ struct{}, args treeArgs) (string, error) { return fmt.Sprint(args), nil })
+	got, err := tree.Call(struct{}{}, function.Keywords("user", "ann", "file_mode", "644", "dir_mode", "755", "recurse", false))
+	if want := "{{ann 644} false {755 false}}"; got != want || err != nil {
+		t.Errorf("got %q, %v; want %q", got, err, want)
+	}
+}

@@ -27,11 +27,7 @@ type Param struct {
 func (s *Signature) Params() []Param {
 	s.parse.Do(func() {
 		s.byName = map[string]*Param{}
-		for _, field := range reflect.VisibleFields(s.argsType) {
-			if _, tagged := field.Tag.Lookup("arg"); tagged {
-				s.params = append(s.params, paramOf(field))
-			}
-		}
+		s.params = withoutOverridden(paramsOf(s.argsType, nil))
 		for i := range s.params {
 			if p := &s.params[i]; !p.Keywords {
 				s.byName[p.Name] = p
@@ -42,6 +38,33 @@ func (s *Signature) Params() []Param {
 		}
 	})
 	return s.params
+}
+
+// paramsOf returns the parameters of the struct that lies at path. It does not
+// follow Go's rules for promoted fields, which hide a field behind a namesake.
+func paramsOf(t reflect.Type, path []int) []Param {
+	var params []Param
+	for i := range t.NumField() {
+		field := t.Field(i)
+		field.Index = append(slices.Clip(path), i)
+		if _, tagged := field.Tag.Lookup("arg"); tagged {
+			params = append(params, paramOf(field))
+		} else if field.Anonymous && field.Type.Kind() == reflect.Struct {
+			params = append(params, paramsOf(field.Type, field.Index)...)
+		}
+	}
+	return params
+}
+
+// withoutOverridden drops each parameter that an outer struct declares again.
+func withoutOverridden(all []Param) []Param {
+	depth := make(map[string]int, len(all))
+	for _, p := range all {
+		if least, seen := depth[p.Name]; !seen || len(p.index) < least {
+			depth[p.Name] = len(p.index)
+		}
+	}
+	return slices.DeleteFunc(all, func(p Param) bool { return len(p.index) > depth[p.Name] })
 }
 
 func paramOf(field reflect.StructField) Param {
