@@ -36,11 +36,21 @@ obsolete: group.absent
 
 func TestAMissingMemberFailsTheStateButNotTheRest(t *testing.T) {
 	testhost.Run(t, func(t *testing.T) {
-		c := statetest.Case{SLS: "crew: {group.present: [members: [lena, bin]]}\nlena: {user.present: [gid: crew]}"}
+		c := statetest.Case{SLS: "crew: {group.present: [addusers: [lena, bin]]}\nlena: {user.present: [gid: crew]}"}
 		if r := statetest.Apply(t, c); !r[0].Failed || value.Repr(r[0].Changes.At("members")) != "['bin']" || r[1].Failed {
 			t.Error(r)
 		}
 		statetest.Check(t, c)
+	})
+}
+
+func TestAMissingMemberLeavesAnExactListAlone(t *testing.T) {
+	testhost.Run(t, func(t *testing.T) {
+		testhost.Shell(t, "groupadd crew; gpasswd -M daemon crew")
+		if r := statetest.Apply(t, statetest.Case{SLS: "crew: {group.present: [members: [deamon, bin]]}"})[0]; !r.Failed || r.Changed() {
+			t.Error(r)
+		}
+		testhost.Expect(t, "getent group crew | cut -d: -f4", "daemon")
 	})
 }
 

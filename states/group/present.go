@@ -116,6 +116,11 @@ func (p *plan) compareMembers(c *states.Context, current *account.Group) {
 			p.strangers = append(p.strangers, user)
 		}
 	}
+	// A slip in one name must not turn the present members out: the list holds whole or not at all.
+	if p.Members != nil && p.strangers != nil {
+		p.joining = nil
+		return
+	}
 	unwanted := p.DelUsers
 	if p.Members != nil {
 		unwanted = current.Members
@@ -182,7 +187,7 @@ func (p plan) update(c *states.Context) (states.Outcome, error) {
 }
 
 func (p plan) setMembers(c *states.Context) error {
-	if p.Members != nil && p.strangers == nil && len(p.joining)+len(p.leaving) > 0 {
+	if p.Members != nil && len(p.joining)+len(p.leaving) > 0 {
 		return group.SetMembers(c.Host, p.Name, p.Members)
 	}
 	failures := []error{p.strangersError()}
