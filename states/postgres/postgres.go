@@ -16,7 +16,7 @@ import (
 // States are the state functions of this package.
 var States = []*states.Func{
 	userPresent, userAbsent, groupPresent, groupAbsent, databasePresent, databaseAbsent, schemaPresent, schemaAbsent,
-	extensionPresent, extensionAbsent, privilegesPresent, privilegesAbsent, tablespacePresent, tablespaceAbsent,
+	extensionPresent, extensionAbsent, privilegesPresent, privilegesAbsent, tablespacePresent, tablespaceAbsent, clusterPresent, clusterAbsent,
 }
 
 const role states.Kind = "postgres role"
@@ -76,10 +76,14 @@ func absent(noun, name string, list func() (postgres.Listing, error), remove fun
 	if all, err := list(); !all.Has(name) {
 		return states.Unchanged("%s %s is not present, so it cannot be removed", noun, name), err
 	}
+	return removal(noun, name, effects...).By(remove), nil
+}
+
+func removal(noun, name string, effects ...states.Effect) toolplan.Step {
 	return toolplan.Step{
 		Would: fmt.Sprintf("%s %s is set to be removed", noun, name), Did: fmt.Sprintf("%s %s has been removed", noun, name), Changes: value.MapOf(name, "Absent"),
 		Effects: effects,
-	}.By(remove), nil
+	}
 }
 
 // differs says whether something is wanted, and is not what there is.
