@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"brine/modules"
+	"brine/modules/apache"
 	"brine/modules/gem"
 	"brine/modules/git"
 	"brine/modules/mysql"
@@ -10,6 +11,7 @@ import (
 	"brine/modules/postgres"
 	"brine/modules/virtualenv"
 	"brine/states"
+	apachestates "brine/states/apache"
 	gemstates "brine/states/gem"
 	gitstates "brine/states/git"
 	mysqlstates "brine/states/mysql"
@@ -20,11 +22,12 @@ import (
 )
 
 func toolFunctions() [][]*modules.Func {
-	return [][]*modules.Func{git.Functions, pip.Functions, virtualenv.Functions, npm.Functions, gem.Functions, postgres.Functions, mysql.Functions}
+	return [][]*modules.Func{git.Functions, pip.Functions, virtualenv.Functions, npm.Functions, gem.Functions, postgres.Functions, mysql.Functions, apache.Functions()}
 }
 
 func toolStates() [][]*states.Func {
 	return [][]*states.Func{
 		gitstates.States, pipstates.States, virtualenvstates.States, npmstates.States, gemstates.States, postgresstates.States, mysqlstates.States,
+		apachestates.States(),
 	}
 }
