@@ -9,6 +9,7 @@ import (
 	"brine/modules/npm"
 	"brine/modules/pip"
 	"brine/modules/postgres"
+	"brine/modules/supervisord"
 	"brine/modules/virtualenv"
 	"brine/states"
 	apachestates "brine/states/apache"
@@ -18,16 +19,20 @@ import (
 	npmstates "brine/states/npm"
 	pipstates "brine/states/pip"
 	postgresstates "brine/states/postgres"
+	supervisordstates "brine/states/supervisord"
 	virtualenvstates "brine/states/virtualenv"
 )
 
 func toolFunctions() [][]*modules.Func {
-	return [][]*modules.Func{git.Functions, pip.Functions, virtualenv.Functions, npm.Functions, gem.Functions, postgres.Functions, mysql.Functions, apache.Functions()}
+	return [][]*modules.Func{
+		git.Functions, pip.Functions, virtualenv.Functions, npm.Functions, gem.Functions, postgres.Functions, mysql.Functions,
+		apache.Functions(), supervisord.Functions(),
+	}
 }
 
 func toolStates() [][]*states.Func {
 	return [][]*states.Func{
 		gitstates.States, pipstates.States, virtualenvstates.States, npmstates.States, gemstates.States, postgresstates.States, mysqlstates.States,
-		apachestates.States(),
+		apachestates.States(), supervisordstates.States,
 	}
 }
