@@ -22,6 +22,9 @@ const maxJob = 32 << 20
 
 // publish checks a request, stores its job, and only then sends it.
 func (m *master) publish(caller control.Caller, request control.Publication, w *watcher) (receipt control.Receipt, err error) {
+	if request.Minions != nil { // the records must name the real target
+		request.Job.Target, request.Job.TargetKind = strings.Join(request.Minions, ","), targeting.List
+	}
 	target, matches, err := m.permittedTargets(caller, request)
 	if err != nil {
 		return receipt, err
