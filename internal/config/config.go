@@ -1,5 +1,5 @@
 // Package config reads Salt's configuration files and knows each setting's
-// default. It may import value, function, yaml and the packages below them.
+// default. It may import account, function, yaml and the packages below them.
 package config
 
 import (

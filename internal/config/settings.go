@@ -1,6 +1,9 @@
 package config
 
 import (
+	"os"
+
+	"brine/internal/account"
 	"brine/internal/function"
 	"brine/internal/value"
 )
@@ -195,6 +198,7 @@ func defaults(role Role) *value.Map {
 			values.Set(s.name, value.Of(s.fallback))
 		}
 	}
+	values.SetLazy("user", func() value.Value { return value.String(account.UserName(os.Geteuid())) })
 	values.Set("__role", value.String(role))
 	values.Set("__cli", value.String("salt-"+role))
 	return values

@@ -16,7 +16,7 @@ import (
 
 // becomeUser hands the daemon's own folders to the user of the settings, and gives up root.
 func becomeUser(c *config.Config) error {
-	if c.Text("user") == "" {
+	if c.Text("user") == "" || c.Text("user") == account.UserName(os.Geteuid()) {
 		return nil
 	}
 	user, err := account.UserByName(c.Text("user"))

@@ -16,6 +16,7 @@ func (o *operator) lifetime() context.Context {
 }
 
 // gather publishes a job, and returns how it has ended on each target, sorted by id and with secrets masked.
+// If ctx ends first, it returns the results so far with the error.
 func (o *operator) gather(ctx context.Context, request control.Publication) ([]control.Event, error) {
 	ended, open, done := map[string]pubsub.Result{}, 0, make(chan struct{})
 	count := func(change int) {
@@ -42,9 +43,7 @@ func (o *operator) gather(ctx context.Context, request control.Publication) ([]c
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 	}
-	if o.unwatch(w); err != nil {
-		return nil, err
-	}
+	o.unwatch(w)
 	results, j := make([]control.Event, len(receipt.Minions)), &job{pending: pending{Job: request.Job}}
 	for i, id := range receipt.Minions {
 		results[i] = control.Event{Minion: id, Result: pubsub.Result{JID: receipt.JID, Status: pubsub.NotConnected, Code: 1}}
@@ -54,5 +53,5 @@ func (o *operator) gather(ctx context.Context, request control.Publication) ([]c
 			}
 		}
 	}
-	return results, nil
+	return results, err
 }

@@ -2,6 +2,8 @@ package master
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"net"
 	"slices"
 	"time"
@@ -46,39 +48,21 @@ type upAndDown struct {
 
 func pingStatus(o *operator, args pingArgs) (status upAndDown, err error) {
 	timeout := cmp.Or(time.Duration(args.Timeout*float64(time.Second)), o.config.Seconds("timeout"))
-	up, open, done := map[string]bool{}, 0, make(chan struct{})
-	count := func(change int) {
-		if open += change; open == 0 {
-			close(done)
-		}
-	}
-	w := &watcher{
-		jobs:    map[*job]bool{},
-		started: func(start control.Start) { count(len(start.Targets[pubsub.Sent]) + len(start.Targets[pubsub.Queued])) },
-		event: func(event control.Event) {
-			if status := event.Result.Status; status != "" && !status.Open() {
-				up[event.Minion] = status == pubsub.Returned
-				count(-1)
-			}
-		},
-	}
+	ctx, cancel := context.WithTimeout(o.lifetime(), timeout)
+	defer cancel()
 	ping := pubsub.Job{Target: args.Target, TargetKind: args.Kind, Calls: []pubsub.Invocation{{Function: "test.ping"}}}
-	receipt, err := o.publish(o.caller, control.Publication{Job: ping, Timeout: timeout}, w)
-	if receipt.JID != "" {
-		select {
-		case <-done:
-		case <-time.After(timeout):
-		}
+	answers, err := o.gather(ctx, control.Publication{Job: ping, Timeout: timeout})
+	if err != nil && !errors.Is(err, context.DeadlineExceeded) {
+		return status, err
 	}
-	o.unwatch(w)
-	for _, id := range receipt.Minions {
-		if up[id] {
-			status.Up = append(status.Up, id)
+	for _, answer := range answers {
+		if answer.Result.Status == pubsub.Returned {
+			status.Up = append(status.Up, answer.Minion)
 		} else {
-			status.Down = append(status.Down, id)
+			status.Down = append(status.Down, answer.Minion)
 		}
 	}
-	return status, err
+	return status, nil
 }
 
 func listUp(o *operator, args pingArgs) ([]string, error) {
