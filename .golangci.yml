@@ -37,6 +37,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/internal/master, desc: a higher layer}
             - {pkg: brine/internal/minion, desc: a higher layer}
@@ -63,8 +64,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
-            - "!**/statetest/**"
-            - "!**/tooltest/**"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/internal/catalog, desc: a higher layer}
         below-engine:
@@ -87,8 +87,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
-            - "!**/statetest/**"
-            - "!**/tooltest/**"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/internal/highstate, desc: a higher layer}
         below-states:
@@ -110,6 +109,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/states, desc: a higher layer}
         below-functions:
@@ -130,6 +130,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/modules, desc: a higher layer}
         below-fleet:
@@ -145,6 +146,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/pillar, desc: a higher layer}
             - {pkg: brine/grains, desc: a higher layer}
@@ -161,6 +163,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/internal/render, desc: a higher layer}
             - {pkg: brine/internal/fileserver, desc: a higher layer}
@@ -171,6 +174,7 @@ linters:
             - "${base-path}/internal/function/**"
             - "${base-path}/internal/source/**"
             - "!$test"
+            - "!**/{statetest,tooltest,pkgtest}/**"
           deny:
             - {pkg: brine/internal/jinja, desc: a higher layer}
             - {pkg: brine/internal/yaml, desc: a higher layer}

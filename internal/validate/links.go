@@ -59,7 +59,7 @@ func (l *links) check(g *graph.Graph) {
 		}
 	}
 	for _, cycle := range g.Cycles(maxCycles) {
-		if !slices.ContainsFunc(cycle, func(step graph.Step) bool { return l.faulty[step.Requisite.Pos] }) {
+		if !slices.ContainsFunc(cycle, func(step graph.Step) bool { return l.faulty[step.Pos] }) {
 			l.add(describeCycle(cycle), cycle[0].Node.Pos)
 		}
 	}
@@ -90,5 +90,5 @@ func describeCycle(cycle []graph.Step) error {
 	if len(cycle) > maxNamed {
 		ids = append(ids, fmt.Sprintf("(%d more)", len(cycle)-maxNamed))
 	}
-	return source.Errorf(cycle[len(cycle)-1].Requisite.Pos, "Recursive requisite found: %s -> %s", strings.Join(ids, " -> "), cycle[0].ID)
+	return source.Errorf(cycle[len(cycle)-1].Pos, "Recursive requisite found: %s -> %s", strings.Join(ids, " -> "), cycle[0].ID)
 }
