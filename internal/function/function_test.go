@@ -83,3 +83,11 @@ func TestAFieldIsBoundWhateverItsGoName(t *testing.T) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }
+
+func TestAnExternalFunctionKeepsItsParameters(t *testing.T) {
+	count := function.DeclareExternal(function.Info{Name: "own.count"}, []function.Param{{Name: "host"}},
+		func(_ struct{}, args function.Args) (int, error) { return len(args.Positional), nil })
+	if got, err := count.Call(struct{}{}, function.Positional("web1")); got != 1 || err != nil {
+		t.Errorf("got %d, %v", got, err)
+	}
+}

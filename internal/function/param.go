@@ -27,7 +27,7 @@ type Param struct {
 func (s *Signature) Params() []Param {
 	s.parse.Do(func() {
 		s.byName = map[string]*Param{}
-		s.params = withoutOverridden(paramsOf(s.argsType, nil))
+		s.params = append(s.params, withoutOverridden(paramsOf(s.argsType, nil))...) // an external function has its own
 		for i := range s.params {
 			if p := &s.params[i]; !p.Keywords {
 				s.byName[p.Name] = p
