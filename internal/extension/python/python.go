@@ -15,7 +15,7 @@ import (
 //go:embed boot.py
 var boot string
 
-//go:embed lib
+//go:embed lib lib/salt/_compat.py
 var lib embed.FS
 
 // Program returns the interpreter with its sources, which travel
