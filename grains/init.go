@@ -54,5 +54,6 @@ func systemd(host root) *value.Map {
 	if at := max(strings.Index(program, "+PAM "), strings.Index(program, "-PAM ")); at >= 0 {
 		features, _, _ = strings.Cut(program[at:], "\x00")
 	}
-	return value.MapOf("version", cmp.Or(version, "UNDEFINED"), "features", features)
+	// Copies, or the grain would hold on to megabytes of the program.
+	return value.MapOf("version", cmp.Or(strings.Clone(version), "UNDEFINED"), "features", strings.Clone(features))
 }

@@ -155,7 +155,7 @@ const (
 	MaxWanted    = 1000      // files in one StatFiles
 	MaxInline    = 256 << 10 // the largest file that Stats holds
 	MaxInlineSum = 4 << 20
-	MaxSpan      = 512 << 10
+	MaxSpan      = 256 << 10
 )
 
 // Wanted asks for a file's version and, unless it is Have, maybe its content.

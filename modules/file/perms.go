@@ -75,7 +75,10 @@ func (p Perms) MakeFolderIn(h *modules.Host, dir *os.Root, name string) error {
 		initial = 0o700
 	}
 	if err := dir.Mkdir(name, initial); err != nil {
-		return err
+		// Another process may have made it since the caller looked.
+		if info, statErr := dir.Lstat(name); statErr != nil || !info.IsDir() {
+			return err
+		}
 	}
 	if p.Mode == nil && h.Process.Umask != nil {
 		info, err := dir.Lstat(name)

@@ -51,8 +51,10 @@ func (f *simulated) add(ctx context.Context, from, to int) {
 		c := config.New(config.Minion, value.MapOf(
 			"id", id, "master", "127.0.0.1", "master_port", f.ReturnPort, "grains", value.MapOf("rack", n/40),
 			"pki_dir", filepath.Join(f.Dir, "pki"), "config_dir", f.Dir, "cachedir", filepath.Join(f.Dir, "minions", id),
-			// These would ask a name server, thousands of times.
-			"grains_blacklist", []string{"fqdn*", "domain"}))
+			// These would ask a name server, or read megabytes, thousands of times.
+			"grains_blacklist", []string{"fqdn*", "domain", "systemd"}))
+		// A folder in the place of the schedule's pipe saves a file descriptor, which one process has too few of.
+		check(os.MkdirAll(c.DataPath("schedule.bell"), 0o700))
 		f.stopped.Go(func() { check(minion.Serve(ctx, c, slog.New(slog.DiscardHandler))) })
 	}
 }
