@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -115,7 +116,12 @@ func (a patchArgs) rejected(c *states.Context, p file.Patch, trial file.Ended) (
 	return &states.Change{
 		Foresee: func() (*states.Change, error) { return nil, failure },
 		Apply: func() (states.Outcome, error) {
-			_, err := p.Run(c.Host, "--reject-file="+rejects, "--output="+os.DevNull)
+			// patch works beside its output, so that cannot be /dev/null.
+			scratch, err := os.MkdirTemp("", "brine-patch-")
+			if err == nil {
+				defer os.RemoveAll(scratch)
+				_, err = p.Run(c.Host, "--reject-file="+rejects, "--output="+filepath.Join(scratch, "unused"))
+			}
 			return states.Outcome{}, errors.Join(failure, err)
 		},
 	}, err
