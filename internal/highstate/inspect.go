@@ -138,7 +138,7 @@ func (d *drawing) targets(edge graph.Edge) (numbers []int) {
 	}
 	if _, known := d.missing[edge.Target]; !known {
 		d.missing[edge.Target] = len(d.States)
-		d.States = append(d.States, drawnState{ID: edge.String(), Name: edge.Target.String(), Function: "not found"})
+		d.States = append(d.States, drawnState{ID: edge.String(), Name: edge.String(), Function: "not found"})
 	}
 	return []int{d.missing[edge.Target]}
 }
