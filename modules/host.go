@@ -22,7 +22,7 @@ type Minion interface {
 	// ReloadGrains looks at the host and the grains file again.
 	ReloadGrains(ctx context.Context) error
 	// Pillar returns a copy of the minion's pillar as it is now. Env "" is the configured pillarenv.
-	// Overrides, which may be nil, are seen by pillar files and win over them.
+	// Overrides, which may be nil, win over the pillar files, which do not see them.
 	Pillar(ctx context.Context, env string, overrides *value.Map) (*value.Map, error)
 	// MasterSettings returns c with the master's settings for state runs, such as state_top and nodegroups.
 	MasterSettings(c *config.Config) *config.Config
