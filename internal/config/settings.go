@@ -2,6 +2,7 @@ package config
 
 import (
 	"os"
+	"slices"
 
 	"brine/internal/account"
 	"brine/internal/function"
@@ -33,7 +34,9 @@ const PublishPort = 4505
 
 var empty = map[string]string{}
 
-var settings = []setting{
+var settings = slices.Concat(coreSettings, gitSettings, apiSettings, sshSettings, databaseSettings)
+
+var coreSettings = []setting{
 	{"root_dir", "", text, "/"},
 	{"config_dir", "", text, "/etc/salt"},
 	{"conf_file", "", text, nil},
@@ -110,7 +113,6 @@ var settings = []setting{
 	{"file_ignore_regex", "", texts, []string{}},
 	{"fileserver_followsymlinks", "", truth, true},
 	{"fileserver_ignoresymlinks", "", truth, false},
-	{"fileserver_backend", "", oneOf("roots"), []string{"roots"}},
 
 	{"pillar_roots", "", mapping, map[string][]string{"base": {"/srv/pillar", "/srv/spm/pillar"}}},
 	{"pillarenv", "", text, nil},

@@ -17,8 +17,6 @@ import (
 	"brine/internal/config"
 	"brine/internal/control"
 	"brine/internal/event"
-	"brine/internal/extpillar"
-	"brine/internal/fileserver"
 	"brine/internal/pack"
 	"brine/internal/store"
 	"brine/keys"
@@ -30,21 +28,19 @@ type master struct {
 	config  *config.Config
 	log     *slog.Logger
 	started time.Time
+	trees
 
-	pair       *keys.Pair
-	sealer     *keys.Sealer
-	keys       *keys.Index
-	store      *store.Store
-	rules      *acl.Rules
-	stateTree  *fileserver.Roots
-	pillarTree *fileserver.Roots
-	sources    []extpillar.Source
-	pillars    pillarBudget
-	events     event.Bus
-	own        identity
-	survey     pillarSurvey
-	guests     pubsub.Lobby // connections to either port that have not shown an accepted key
-	settings   pack.Value   // those that minions follow
+	pair     *keys.Pair
+	sealer   *keys.Sealer
+	keys     *keys.Index
+	store    *store.Store
+	rules    *acl.Rules
+	pillars  pillarBudget
+	events   event.Bus
+	own      identity
+	survey   pillarSurvey
+	guests   pubsub.Lobby // connections to either port that have not shown an accepted key
+	settings pack.Value   // those that minions follow
 
 	// mu guards who is connected and where each job stands.
 	mu      sync.Mutex
@@ -84,12 +80,8 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 		return err
 	}
 	go m.keys.Follow(func(err error) { log.Error(err.Error()) })
-	if err := m.startReactor(); err != nil {
+	if err := m.startServices(); err != nil {
 		return err
-	}
-	m.startSchedule()
-	if c.Bool("presence_events") {
-		go m.announcePresence()
 	}
 	return m.listen()
 }
@@ -101,13 +93,7 @@ func (m *master) configure() (err error) {
 	if m.rules, err = acl.New(m.config); err != nil {
 		return err
 	}
-	if m.stateTree, err = fileserver.NewRoots(m.config, "file_roots"); err != nil {
-		return err
-	}
-	if m.pillarTree, err = fileserver.NewRoots(m.config, "pillar_roots"); err != nil {
-		return err
-	}
-	if m.sources, err = extpillar.New(m.config); err != nil {
+	if err := m.openTrees(); err != nil {
 		return err
 	}
 	if m.pair, err = keys.LoadPair(m.config.Text("pki_dir"), "master"); err != nil {

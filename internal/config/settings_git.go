@@ -1,0 +1,5 @@
+package config
+
+var gitSettings = []setting{
+	{"fileserver_backend", "", oneOf("roots"), []string{"roots"}},
+}

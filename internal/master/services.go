@@ -1,0 +1,6 @@
+package master
+
+// startServices starts the optional parts of a master.
+func (m *master) startServices() error {
+	return m.startAutomation()
+}
