@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"brine/internal/heap"
 	"brine/internal/output"
 	"brine/internal/spell"
 	"brine/internal/version"
@@ -56,7 +57,10 @@ func Run(root *cobra.Command, args []string) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	prepare(root)
-	command, err := root.ExecuteContextC(context.Background())
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	go heap.Govern(ctx)
+	command, err := root.ExecuteContextC(ctx)
 	if status, ok := errors.AsType[Status](err); ok || err == nil {
 		return int(status)
 	}

@@ -82,7 +82,6 @@ func run(ctx context.Context, c *config.Config, log *slog.Logger, serve Serve) e
 	if err := becomeUser(c); err != nil {
 		return err
 	}
-	go trimWhenIdle(ctx)
 	return serve(ctx, c, log)
 }
 
