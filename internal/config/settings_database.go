@@ -1,3 +1,5 @@
 package config
 
-var databaseSettings = []setting{}
+var databaseSettings = []setting{
+	{"database", Master, text, ""},
+}
