@@ -14,17 +14,22 @@ import (
 // History gathers what the files of a pillar say about one key.
 type History struct {
 	Key     string // with colons between its parts
+	source  string
 	origins []Origin
 }
 
 // Origin is a value that one file gives to a key.
 type Origin struct {
-	Effect string      `value:"effect"` // set, merged or overridden
+	Effect string      `value:"effect"`           // set, merged or overridden
+	Source string      `value:"source,omitempty"` // the entry of ext_pillar, if the value is from one
 	Env    string      `value:"env"`
 	File   string      `value:"file"`
 	Line   int         `value:"line"`
 	Value  value.Value `value:"value"`
 }
+
+// Entering is a Request's Entering.
+func (h *History) Entering(source string) { h.source = source }
 
 // Trace is a Request's Trace.
 func (h *History) Trace(file top.SLS, data *value.Map) {
@@ -40,9 +45,9 @@ func (h *History) Trace(file top.SLS, data *value.Map) {
 	}
 	// Of a file that is included twice, the later time counts.
 	h.origins = slices.DeleteFunc(h.origins, func(o Origin) bool {
-		return o.Env == file.Env && o.File == pos.File && o.Line == pos.Line && value.Equal(o.Value, v)
+		return o.Source == h.source && o.Env == file.Env && o.File == pos.File && o.Line == pos.Line && value.Equal(o.Value, v)
 	})
-	h.origins = append(h.origins, Origin{Env: file.Env, File: pos.File, Line: pos.Line, Value: value.Copy(v)})
+	h.origins = append(h.origins, Origin{Source: h.source, Env: file.Env, File: pos.File, Line: pos.Line, Value: value.Copy(v)})
 }
 
 func placeOf(holder value.Value, name string) source.Pos {

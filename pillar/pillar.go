@@ -5,7 +5,6 @@ package pillar
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 
 	"brine/internal/merge"
@@ -27,17 +26,13 @@ type Request struct {
 	Selection top.Selection
 	// Trace, if not nil, is shown what each file says itself, in the order of merging. It must not change the data.
 	Trace func(file top.SLS, data *value.Map)
+	// Entering, if not nil, is told of the external source that Trace is about to show, and of "" after it.
+	Entering func(source string)
 	// Externals are merged after the files, or with ext_pillar_first before them.
 	Externals []External
 	// NewRenderer returns a renderer whose Files are the pillar tree, whose Config
 	// has the minion's id, and whose templates get visible as their pillar.
 	NewRenderer func(visible *value.Map) *render.Renderer
-}
-
-// External is a source of pillar other than the files.
-type External struct {
-	Name  string
-	Fetch func(soFar *value.Map) (*value.Map, error)
 }
 
 // Compile returns a pillar of the caller's own, or an *Error: never a part of one.
@@ -76,7 +71,7 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 	pillar = request.Overrides.Copy()
 	externalFirst := c.Config.Bool("ext_pillar_first")
 	if externalFirst {
-		c.mergeExternals(pillar, request.Externals)
+		c.mergeExternals(pillar, request)
 		c.Renderer = request.NewRenderer(pillar.Copy())
 	}
 	selection, err := c.selection(request)
@@ -92,35 +87,26 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 		}
 	}
 	if !externalFirst {
-		c.mergeExternals(pillar, request.Externals)
+		c.mergeExternals(pillar, request)
 	}
 	c.merge(pillar, request.Overrides.Copy())
 	return pillar, nil
 }
 
-func (c *compiler) mergeExternals(pillar *value.Map, externals []External) {
-	for _, external := range externals {
-		data, err := external.Fetch(pillar)
-		if err != nil {
-			c.fail(external.Name, fmt.Errorf("%s: %w", external.Name, err))
-			continue
-		}
-		if c.trace != nil {
-			c.trace(top.SLS{Name: external.Name}, data)
-		}
-		c.merge(pillar, data)
+// pillarenv returns the one environment to read, or "" for all.
+func (c *compiler) pillarenv(request Request) string {
+	only := request.Env
+	if only == "" && c.Config.Bool("pillarenv_from_saltenv") {
+		only = request.Saltenv
 	}
+	return cmp.Or(only, c.Config.Text("pillarenv"))
 }
 
 func (c *compiler) selection(request Request) (top.Selection, error) {
 	if request.Selection != nil {
 		return request.Selection, nil
 	}
-	only := request.Env
-	if only == "" && c.Config.Bool("pillarenv_from_saltenv") {
-		only = request.Saltenv
-	}
-	if only = cmp.Or(only, c.Config.Text("pillarenv")); only != "" {
+	if only := c.pillarenv(request); only != "" {
 		return top.Pillar(c.Renderer, []string{only}, only)
 	}
 	saltenv := cmp.Or(request.Saltenv, "base")

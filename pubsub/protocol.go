@@ -141,6 +141,7 @@ type PillarRequest struct {
 	Env  string
 	JID  string          // whose operator may see why it fails
 	Have fileserver.Hash // the version that the minion holds
+	Pin  string          `msgpack:",omitempty"` // the job's, once it has one: see fileserver.WithPin
 }
 
 // Pillar is a minion's pillar. Data is left out if the minion holds this version.
@@ -148,6 +149,7 @@ type Pillar struct {
 	Version fileserver.Hash
 	Data    pack.Value
 	Secrets []string
+	Pin     string `msgpack:",omitempty"` // for the job's further requests, if the pillar is read from git
 }
 
 // Limits of file requests.
@@ -158,7 +160,7 @@ const (
 	MaxSpan      = 256 << 10
 )
 
-// Wanted asks for a file's version and, unless it is Have, maybe its content.
+// Wanted asks for a file's version and, unless it is Have, maybe its content. The first of a request bears the job's pin.
 type Wanted struct {
 	Ref     fileserver.Ref
 	Content bool
@@ -170,6 +172,7 @@ type Stats struct {
 	Envs     []string
 	Files    []fileserver.File
 	Contents [][]byte // of some of the files; the minion knows them by their hashes
+	Pin      string   `msgpack:",omitempty"` // for the job's further requests, if the tree is read from git
 }
 
 // Span asks for up to MaxSpan bytes of a file. The minion verifies the whole.

@@ -1,6 +1,6 @@
 // Package extpillar reads the setting ext_pillar, and fetches pillar from the
-// commands and secret stores that it names. It may import modules, pillar,
-// vault and the packages below them.
+// commands, secret stores and git remotes that it names. It may import modules,
+// pillar, vault, gitfs and the packages below them.
 package extpillar
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"brine/internal/config"
 	"brine/internal/function"
+	"brine/internal/gitfs"
 	"brine/internal/json"
 	"brine/internal/secret"
 	"brine/internal/source"
@@ -36,10 +37,14 @@ var kinds = sync.OnceValue(func() *function.Registry[*kind] {
 type Source struct {
 	name  string
 	fetch fetch
+	git   *gitfs.Pillar // in place of fetch
 }
 
-// New checks the setting. It runs nothing.
-func New(c *config.Config) (sources []Source, err error) {
+// IsGit says whether the source is a list of git remotes.
+func (s Source) IsGit() bool { return s.git != nil }
+
+// New checks the setting. It runs nothing, and adds the git remotes to remotes.
+func New(c *config.Config, remotes *gitfs.Remotes) (sources []Source, err error) {
 	setting, _ := c.Get("ext_pillar")
 	for _, item := range value.Listed(setting) {
 		named, _ := item.(*value.Map)
@@ -47,11 +52,16 @@ func New(c *config.Config) (sources []Source, err error) {
 			return nil, fmt.Errorf("%s: each entry of ext_pillar is one kind with its arguments, as in '- cmd_yaml: inventory %%s'", c.Text("conf_file"))
 		}
 		key := named.Keys()[0]
-		prepared, err := prepare(c, value.Str(key), named.At(value.Str(key)))
+		s := Source{name: value.Str(key)}
+		if s.name == "git" {
+			s.git, err = remotes.AddPillar(named.At(s.name))
+		} else {
+			s.fetch, err = prepare(c, s.name, named.At(s.name))
+		}
 		if err != nil {
 			return nil, source.Errorf(named.Pos(key), "ext_pillar: %w", err)
 		}
-		sources = append(sources, Source{value.Str(key), prepared})
+		sources = append(sources, s)
 	}
 	return sources, nil
 }
@@ -69,7 +79,11 @@ func prepare(c *config.Config, name string, given value.Value) (fetch, error) {
 
 // For returns the source as one minion's pillar uses it.
 func (s Source) For(h *modules.Host) pillar.External {
-	return pillar.External{Name: "ext_pillar " + s.name, Fetch: func(soFar *value.Map) (*value.Map, error) {
+	name := "ext_pillar " + s.name
+	if s.IsGit() {
+		return pillar.External{Name: name, Trees: func(pillarenv string) []pillar.Tree { return gitTrees(s.git, h, pillarenv) }}
+	}
+	return pillar.External{Name: name, Fetch: func(soFar *value.Map) (*value.Map, error) {
 		h.MarkImpure()
 		return s.fetch(h, soFar)
 	}}

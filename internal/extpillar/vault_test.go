@@ -58,7 +58,7 @@ func prepare(t *testing.T, address, auth, entry string) func() string {
 		t.Fatal(err)
 	}
 	host := moduletest.NewHost(t, moduletest.Setup{Settings: settings.(*value.Map)})
-	sources, err := extpillar.New(host.Config)
+	sources, err := extpillar.New(host.Config, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

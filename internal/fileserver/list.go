@@ -12,7 +12,7 @@ import (
 // List implements Source.
 func (r *Roots) List(_ context.Context, folder Ref) (Listing, error) {
 	listing := Listing{Links: map[string]string{}}
-	name, ok := local(folder.Path)
+	name, ok := Local(folder.Path)
 	if !ok {
 		return listing, nil
 	}
@@ -22,10 +22,7 @@ func (r *Roots) List(_ context.Context, folder Ref) (Listing, error) {
 			return Listing{}, err
 		}
 	}
-	slices.Sort(listing.Files)
-	slices.Sort(listing.Folders)
-	listing.Files, listing.Folders = slices.Compact(listing.Files), slices.Compact(listing.Folders)
-	return listing, nil
+	return listing.sorted(), nil
 }
 
 type walk struct {

@@ -83,8 +83,8 @@ func expand(folder string) []string {
 	return matches
 }
 
-// local cleans a path from a peer, and says whether it stays below a root.
-func local(name string) (string, bool) {
+// Local cleans a path from a peer, and says whether it stays below a root.
+func Local(name string) (string, bool) {
 	name = path.Clean(name)
 	return name, filepath.IsLocal(name) && !strings.ContainsRune(name, 0)
 }
@@ -97,7 +97,7 @@ func (r *Roots) Locate(ref Ref) string {
 
 // find returns the path on this host of a file that is served, or else "" with what it knows of a folder there.
 func (r *Roots) find(ref Ref) (_ string, folder fs.FileInfo, _ error) {
-	name, ok := local(ref.Path)
+	name, ok := Local(ref.Path)
 	if !ok || r.ignores(name) {
 		return "", nil, nil
 	}
@@ -152,8 +152,8 @@ func (r *Roots) Stat(_ context.Context, refs []Ref) ([]File, error) {
 	return files, nil
 }
 
-// OpenUnverified opens whichever version of a file is there now, for a reader that verifies it.
-func (r *Roots) OpenUnverified(ref Ref) (*os.File, error) {
+// OpenUnverified implements Backend.
+func (r *Roots) OpenUnverified(_ context.Context, ref Ref) (Content, error) {
 	full, _, err := r.find(ref)
 	if err != nil {
 		return nil, err
@@ -165,10 +165,6 @@ func (r *Roots) OpenUnverified(ref Ref) (*os.File, error) {
 }
 
 // Open implements Source.
-func (r *Roots) Open(_ context.Context, file File) (io.ReadCloser, error) {
-	content, err := r.OpenUnverified(file.Ref)
-	if err != nil {
-		return nil, err
-	}
-	return Verify(content, file), nil
+func (r *Roots) Open(ctx context.Context, file File) (io.ReadCloser, error) {
+	return OpenVerified(ctx, r, file)
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +17,8 @@ import (
 type Ref struct {
 	Env  string
 	Path string
+	// Pin is set only in a minion's request to its master: see WithPin.
+	Pin string `msgpack:",omitempty"`
 }
 
 func (r Ref) String() string { return scheme + r.Path }
@@ -42,7 +45,14 @@ type Listing struct {
 	Links   map[string]string // the target of each symbolic link
 }
 
-// Source is where a tree comes from: folders, or a master.
+func (l Listing) sorted() Listing {
+	slices.Sort(l.Files)
+	slices.Sort(l.Folders)
+	l.Files, l.Folders = slices.Compact(l.Files), slices.Compact(l.Folders)
+	return l
+}
+
+// Source is where a tree comes from: folders, git, or a master.
 type Source interface {
 	// Envs returns the environments, base first.
 	Envs(ctx context.Context) ([]string, error)
@@ -52,6 +62,19 @@ type Source interface {
 	Open(ctx context.Context, file File) (io.ReadCloser, error)
 	// List returns what lies below a folder, or below the root for "".
 	List(ctx context.Context, folder Ref) (Listing, error)
+}
+
+// Backend is a Source on this host, which a master can serve in pieces.
+type Backend interface {
+	Source
+	// OpenUnverified opens whichever version of a file is there now, for a reader that verifies it.
+	OpenUnverified(ctx context.Context, ref Ref) (Content, error)
+}
+
+// Content is an open file of a Backend.
+type Content interface {
+	io.ReadCloser
+	io.ReaderAt
 }
 
 const scheme = "salt://"

@@ -1,6 +1,7 @@
 package fileserver
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,6 +12,15 @@ import (
 // Verify wraps a file's content, so that reading it fails at the end unless it is that version.
 func Verify(content io.ReadCloser, file File) io.ReadCloser {
 	return &verifier{ReadCloser: content, file: file, sum: sha256.New()}
+}
+
+// OpenVerified is the Open of a Backend.
+func OpenVerified(ctx context.Context, backend Backend, file File) (io.ReadCloser, error) {
+	content, err := backend.OpenUnverified(ctx, file.Ref)
+	if err != nil {
+		return nil, err
+	}
+	return Verify(content, file), nil
 }
 
 type verifier struct {

@@ -24,12 +24,32 @@ type View struct {
 	files    map[Ref]File
 	texts    map[Hash]string
 	listings map[Ref]Listing
+	beside   map[Source]*View
 }
 
-// NewView returns a view that has read nothing yet.
+// NewView returns a view that has read nothing yet. Unless ctx has a pin, the view gets one of its own.
 func NewView(ctx context.Context, source Source) *View {
+	if ctx.Value(pinKey{}) == nil {
+		ctx = WithPin(ctx)
+	}
 	return &View{ctx: ctx, source: source, files: map[Ref]File{}, texts: map[Hash]string{}, listings: map[Ref]Listing{}}
 }
+
+// Beside returns the job's view of another source, which must be comparable. What that reads counts among v's Reads.
+func (v *View) Beside(source Source) *View {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.beside == nil {
+		v.beside = map[Source]*View{}
+	}
+	if v.beside[source] == nil {
+		v.beside[source] = NewView(v.ctx, source)
+	}
+	return v.beside[source]
+}
+
+// Fresh returns a view of the same source at the same commits, which has read nothing yet.
+func (v *View) Fresh() *View { return NewView(v.ctx, v.source) }
 
 // Envs returns the environments, base first.
 func (v *View) Envs() (envs []string, err error) {
@@ -137,13 +157,21 @@ type Reads struct {
 	Envs     []string
 	Files    []File
 	Listings map[Ref]Listing
+	beside   map[Source]Reads
 }
 
 // Reads returns what the view has read so far.
 func (v *View) Reads() Reads {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return Reads{Envs: v.envs, Files: slices.Collect(maps.Values(v.files)), Listings: maps.Clone(v.listings)}
+	reads := Reads{Envs: v.envs, Files: slices.Collect(maps.Values(v.files)), Listings: maps.Clone(v.listings)}
+	for source, other := range v.beside {
+		if reads.beside == nil {
+			reads.beside = map[Source]Reads{}
+		}
+		reads.beside[source] = other.Reads()
+	}
+	return reads
 }
 
 // Texts returns the files that Read has given.
@@ -157,6 +185,11 @@ func (v *View) Texts() map[Hash]string {
 func (v *View) Confirms(reads Reads) bool {
 	if reads.Envs != nil {
 		if envs, err := v.Envs(); err != nil || !slices.Equal(envs, reads.Envs) {
+			return false
+		}
+	}
+	for source, old := range reads.beside {
+		if !v.Beside(source).Confirms(old) {
 			return false
 		}
 	}

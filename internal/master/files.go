@@ -1,6 +1,8 @@
 package master
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -31,21 +33,23 @@ func (m *master) statFiles(_ *minion, wanted []pubsub.Wanted) (stats pubsub.Stat
 	if len(wanted) > pubsub.MaxWanted {
 		return stats, fmt.Errorf("one request may name %d files at most", pubsub.MaxWanted)
 	}
-	refs := make([]fileserver.Ref, len(wanted))
+	refs, pin := make([]fileserver.Ref, len(wanted)), ""
 	for i, w := range wanted {
-		refs[i] = w.Ref
+		refs[i], pin = fileserver.Ref{Env: w.Ref.Env, Path: w.Ref.Path}, cmp.Or(pin, w.Ref.Pin)
 	}
-	if stats.Envs, err = m.stateTree.Envs(m.ctx); err != nil {
+	ctx := fileserver.ResumePin(m.ctx, pin)
+	if stats.Envs, err = m.tree.States.Envs(ctx); err != nil {
 		return stats, err
 	}
-	stats.Files, err = m.stateTree.Stat(m.ctx, refs)
+	stats.Files, err = m.tree.States.Stat(ctx, refs)
+	stats.Pin = fileserver.PinOf(ctx)
 	var size int64
 	for i, file := range stats.Files {
 		if !wanted[i].Content || !file.Found || file.Hash == wanted[i].Have || file.Size > pubsub.MaxInline || size > pubsub.MaxInlineSum {
 			continue
 		}
 		// A file that cannot be read now is asked for again, and fails then.
-		if content, err := m.readSpan(file.Ref, 0, file.Size); err == nil {
+		if content, err := m.readSpan(ctx, file.Ref, 0, file.Size); err == nil {
 			stats.Contents, size = append(stats.Contents, content), size+file.Size
 		}
 	}
@@ -53,11 +57,11 @@ func (m *master) statFiles(_ *minion, wanted []pubsub.Wanted) (stats pubsub.Stat
 }
 
 func (m *master) readFile(_ *minion, span pubsub.Span) ([]byte, error) {
-	return m.readSpan(span.Ref, span.Offset, pubsub.MaxSpan)
+	return m.readSpan(fileserver.ResumePin(m.ctx, span.Ref.Pin), span.Ref, span.Offset, pubsub.MaxSpan)
 }
 
-func (m *master) readSpan(ref fileserver.Ref, offset, size int64) ([]byte, error) {
-	file, err := m.stateTree.OpenUnverified(ref)
+func (m *master) readSpan(ctx context.Context, ref fileserver.Ref, offset, size int64) ([]byte, error) {
+	file, err := m.tree.States.OpenUnverified(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
@@ -71,5 +75,5 @@ func (m *master) readSpan(ref fileserver.Ref, offset, size int64) ([]byte, error
 }
 
 func (m *master) listFiles(_ *minion, folder fileserver.Ref) (fileserver.Listing, error) {
-	return m.stateTree.List(m.ctx, folder)
+	return m.tree.States.List(fileserver.ResumePin(m.ctx, folder.Pin), folder)
 }

@@ -45,7 +45,7 @@ type rendered struct {
 	expires       time.Time // of one that ran a command or asked a service; else zero
 }
 
-func (m *master) pillarView() *fileserver.View { return fileserver.NewView(m.ctx, m.pillarTree) }
+func (m *master) pillarView() *fileserver.View { return fileserver.NewView(m.ctx, m.tree.Pillar) }
 
 // current returns the cached pillar, if nothing that it read has changed. The caller holds facts.
 func (mn *minion) current(view *fileserver.View, env string) *rendered {
@@ -65,12 +65,12 @@ func (m *master) pillarOf(mn *minion, view *fileserver.View, env string) (pubsub
 	if r := mn.current(view, env); r != nil && r.Data != nil && (r.expires.IsZero() || time.Now().Before(r.expires)) {
 		return r.Pillar, nil
 	}
-	return m.renderAndKeep(mn, env)
+	return m.renderAndKeep(mn, view, env)
 }
 
-func (m *master) renderAndKeep(mn *minion, env string) (result pubsub.Pillar, err error) {
+func (m *master) renderAndKeep(mn *minion, asOf *fileserver.View, env string) (result pubsub.Pillar, err error) {
 	defer value.Catch(&err)
-	view, grains := m.pillarView(), mn.grains.Load()
+	view, grains := asOf.Fresh(), mn.grains.Load()
 	compiled, err := m.render(mn.id, mn.trusted(nil), view, env)
 	if err != nil {
 		return result, err
@@ -116,7 +116,7 @@ func (m *master) renderFor(id string, grains *value.Map, view *fileserver.View, 
 	}
 	compiled, err := standin.CompileFor(modules.Host{
 		Ctx: ctx, Config: m.config.With("id", id), Log: m.log, Files: view, Functions: agent.Functions(), States: catalog.States(),
-	}, grains, request, m.sources...)
+	}, grains, request, m.tree.Sources...)
 	logging.Hide(m.log, compiled.Secrets)
 	return compiled, err
 }
@@ -130,7 +130,8 @@ func detail(err error) string {
 }
 
 func (m *master) servePillar(mn *minion, request pubsub.PillarRequest) (pubsub.Pillar, error) {
-	result, err := m.pillarOf(mn, m.pillarView(), request.Env)
+	ctx := fileserver.ResumePin(m.ctx, request.Pin)
+	result, err := m.pillarOf(mn, fileserver.NewView(ctx, m.tree.Pillar), request.Env)
 	if err != nil {
 		note := fmt.Sprintf("the pillar of %s: %s", mn.id, detail(err))
 		// The faulty line may hold a secret that no render has shown to be one.
@@ -141,8 +142,9 @@ func (m *master) servePillar(mn *minion, request pubsub.PillarRequest) (pubsub.P
 		return result, err
 	}
 	if result.Version == request.Have {
-		return pubsub.Pillar{Version: result.Version}, nil
+		result = pubsub.Pillar{Version: result.Version}
 	}
+	result.Pin = fileserver.PinOf(ctx)
 	return result, nil
 }
 
@@ -161,7 +163,7 @@ func (m *master) secretsOf(mn *minion, view *fileserver.View, mayRender bool) (s
 	}
 	defer mn.facts.Unlock()
 	if current = mn.current(view, "") != nil; !current && mayRender {
-		_, err := m.renderAndKeep(mn, "")
+		_, err := m.renderAndKeep(mn, view, "")
 		current = err == nil
 	}
 	for _, r := range mn.pillars {

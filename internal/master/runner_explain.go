@@ -15,7 +15,7 @@ import (
 
 var explainRunners = []*runner{
 	declare(function.Info{Name: "pillar.explain", Effect: function.Reads, Example: "web1 nginx:workers",
-		Doc: "Say which pillar files give a key a value, last first, and what became of each."}, explainPillar),
+		Doc: "Say which pillar files and sources of ext_pillar give a key a value, last first, and what became of each."}, explainPillar),
 }
 
 type explainArgs struct {
@@ -32,7 +32,7 @@ func explainPillar(o *operator, args explainArgs) (*value.Map, error) {
 	}
 	keys, history := secret.Keys(o.config.Texts("secret_keys")), pillar.History{Key: args.Key}
 	var secrets []string // also those that were overridden
-	compiled, err := o.renderFor(args.Minion, o.grainsOf(minions[0], nil), o.pillarView(), pillar.Request{Env: args.Env, Trace: func(file top.SLS, data *value.Map) {
+	compiled, err := o.renderFor(args.Minion, o.grainsOf(minions[0], nil), o.pillarView(), pillar.Request{Env: args.Env, Entering: history.Entering, Trace: func(file top.SLS, data *value.Map) {
 		history.Trace(file, data)
 		secrets = append(secrets, keys.Find(data)...)
 	}})

@@ -26,7 +26,7 @@ func declareSync(kind synced.Kind) *runner {
 }
 
 func (o *operator) sync(args extension.SyncArgs, kinds ...synced.Kind) (*value.Map, error) {
-	changed, err := extension.SyncMaster(modules.Host{Ctx: o.ctx, Config: o.config, Log: o.log, Files: fileserver.NewView(o.ctx, o.stateTree)}, args, kinds...)
+	changed, err := extension.SyncMaster(modules.Host{Ctx: o.ctx, Config: o.config, Log: o.log, Files: fileserver.NewView(o.ctx, o.tree.States)}, args, kinds...)
 	if err == nil {
 		// A module may have replaced a function that a cached pillar has called.
 		_, err = clearPillar(o, targetArgs{Target: "*", Kind: "glob"})

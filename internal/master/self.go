@@ -64,10 +64,10 @@ func (o *operator) host(ctx context.Context) (*modules.Host, *self) {
 	nested := *o
 	nested.depth++
 	s := &self{operator: &nested}
-	ctx = runnerfunc.With(turn.Waive(ctx), s.evaluate)
+	ctx = runnerfunc.With(turn.Waive(fileserver.WithPin(ctx)), s.evaluate)
 	return modules.NewHost(modules.Host{
 		Ctx: ctx, Config: o.identity().config, Log: o.log, Minion: s, Secrets: s.knownSecrets, Learn: s.learn,
-		Files: fileserver.NewView(ctx, o.stateTree), Functions: agent.Functions(), States: catalog.States(),
+		Files: fileserver.NewView(ctx, o.tree.States), Functions: agent.Functions(), States: catalog.States(),
 	}), s
 }
 
@@ -79,10 +79,10 @@ func (*self) ReloadGrains(context.Context) error {
 	return errors.New("the master reads its grains once; restart it")
 }
 
-func (s *self) Pillar(_ context.Context, env string, overrides *value.Map) (*value.Map, error) {
+func (s *self) Pillar(ctx context.Context, env string, overrides *value.Map) (*value.Map, error) {
 	o := s.operator
 	own := o.identity()
-	compiled, err := o.render(own.config.Text("id"), own.grains(), o.pillarView(), cmp.Or(env, o.config.Text("pillarenv")))
+	compiled, err := o.render(own.config.Text("id"), own.grains(), fileserver.NewView(ctx, o.tree.Pillar), cmp.Or(env, o.config.Text("pillarenv")))
 	if err != nil {
 		return nil, errors.New(detail(err))
 	}

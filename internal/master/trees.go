@@ -1,24 +1,13 @@
 package master
 
-import (
-	"brine/internal/extpillar"
-	"brine/internal/fileserver"
-)
+import treeset "brine/internal/trees"
 
 // trees are where states and pillar come from.
-type trees struct {
-	stateTree  *fileserver.Roots
-	pillarTree *fileserver.Roots
-	sources    []extpillar.Source
-}
+type trees struct{ tree *treeset.Trees }
 
 func (m *master) openTrees() (err error) {
-	if m.stateTree, err = fileserver.NewRoots(m.config, "file_roots"); err != nil {
-		return err
+	if m.tree, err = treeset.Open(m.config, m.log); err == nil {
+		m.tree.Git.Follow(m.ctx)
 	}
-	if m.pillarTree, err = fileserver.NewRoots(m.config, "pillar_roots"); err != nil {
-		return err
-	}
-	m.sources, err = extpillar.New(m.config)
 	return err
 }

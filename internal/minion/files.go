@@ -43,9 +43,12 @@ func (f *remoteFiles) fetch(ctx context.Context, wanted []pubsub.Wanted) error {
 			return len(wanted) == 1 && slices.ContainsFunc(usual, func(u pubsub.Wanted) bool { return u.Ref == w.Ref })
 		}), usual...)
 	}
-	for f.envs == nil || len(wanted) > 0 {
+	if f.envs == nil && len(wanted) == 0 {
+		wanted = []pubsub.Wanted{{}} // to bear the pin
+	}
+	for len(wanted) > 0 {
 		batch := wanted[:min(len(wanted), pubsub.MaxWanted)]
-		stats, err := ask(ctx, f.remote, pubsub.StatFiles, batch)
+		stats, err := f.stat(ctx, batch)
 		if err != nil {
 			return err
 		}
@@ -63,6 +66,15 @@ func (f *remoteFiles) fetch(ctx context.Context, wanted []pubsub.Wanted) error {
 		}
 	}
 	return nil
+}
+
+func (f *remoteFiles) stat(ctx context.Context, batch []pubsub.Wanted) (stats pubsub.Stats, err error) {
+	err = fileserver.AtPin(ctx, func(pin string) (string, error) {
+		batch[0].Ref.Pin = pin
+		stats, err = ask(ctx, f.remote, pubsub.StatFiles, batch)
+		return stats.Pin, err
+	})
+	return stats, err
 }
 
 func (f *remoteFiles) Envs(ctx context.Context) ([]string, error) {
@@ -93,6 +105,10 @@ func (f *remoteFiles) Stat(ctx context.Context, refs []fileserver.Ref) ([]filese
 }
 
 func (f *remoteFiles) List(ctx context.Context, folder fileserver.Ref) (fileserver.Listing, error) {
+	if _, err := f.Envs(ctx); err != nil { // a job's first request chooses its pin
+		return fileserver.Listing{}, err
+	}
+	folder.Pin = fileserver.PinOf(ctx)
 	return ask(ctx, f.remote, pubsub.ListFiles, folder)
 }
 
@@ -101,6 +117,7 @@ func (f *remoteFiles) Open(ctx context.Context, file fileserver.File) (io.ReadCl
 	if cached || err != nil {
 		return io.NopCloser(bytes.NewReader(content)), err
 	}
+	file.Pin = fileserver.PinOf(ctx)
 	return fileserver.Verify(download(ctx, f.remote, file), file), nil
 }
 

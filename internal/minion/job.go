@@ -198,6 +198,7 @@ func (j *job) MasterSettings(c *config.Config) *config.Config {
 
 // newHost returns what the job's functions work with, and what to call when they have ended.
 func (j *job) newHost(ctx context.Context) (*modules.Host, func()) {
+	ctx = fileserver.WithPin(ctx)
 	source, done := j.agent.upstream.files()
 	host := modules.NewHost(modules.Host{
 		Ctx: ctx, Config: j.agent.config, Log: j.agent.log, Minion: j, Live: j.live, Progress: j.progress, Secrets: j.knownSecrets,

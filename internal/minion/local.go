@@ -6,37 +6,34 @@ import (
 	"fmt"
 
 	"brine/internal/catalog"
-	"brine/internal/extpillar"
 	"brine/internal/fileserver"
 	"brine/internal/standin"
+	"brine/internal/trees"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/pillar"
 )
 
-// local is the upstream of a minion that reads its own file_roots and pillar_roots.
+// local is the upstream of a minion that reads its own trees.
 type local struct {
-	agent                 *agent
-	stateTree, pillarTree *fileserver.Roots
-	sources               []extpillar.Source
+	agent *agent
+	trees *trees.Trees
 }
 
 func newLocal(a *agent) (*local, error) {
-	stateTree, stateErr := fileserver.NewRoots(a.config, "file_roots")
-	pillarTree, pillarErr := fileserver.NewRoots(a.config, "pillar_roots")
-	sources, sourceErr := extpillar.New(a.config)
-	return &local{a, stateTree, pillarTree, sources}, errors.Join(stateErr, pillarErr, sourceErr)
+	opened, err := trees.Open(a.config, a.log)
+	return &local{a, opened}, err
 }
 
 func (l *local) files() (fileserver.Source, func(*fileserver.View)) {
-	return l.stateTree, func(*fileserver.View) {}
+	return l.trees.States, func(*fileserver.View) {}
 }
 
 func (l *local) pillar(ctx context.Context, env, _ string) (*value.Map, []string, error) {
 	compiled, err := standin.Compile(modules.Host{
 		Ctx: ctx, Config: l.agent.config, Log: l.agent.log,
-		Files: fileserver.NewView(ctx, l.pillarTree), Functions: Functions(), States: catalog.States(),
-	}, l.agent.currentGrains().Map, env, l.sources...)
+		Files: fileserver.NewView(ctx, l.trees.Pillar), Functions: Functions(), States: catalog.States(),
+	}, l.agent.currentGrains().Map, env, l.trees.Sources...)
 	// Whoever runs without a master can read the pillar tree anyway.
 	if failure, ok := errors.AsType[*pillar.Error](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failure.Detail())

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"brine/grains"
+	"brine/internal/fileserver"
 	"brine/internal/pack"
 	"brine/internal/value"
 	"brine/pubsub"
@@ -93,11 +94,13 @@ func (r *remote) pillar(ctx context.Context, env, jid string) (*value.Map, []str
 		if err := r.reportGrains(ctx, s); err != nil {
 			return err
 		}
-		reply, err := pubsub.GetPillar.Ask(ctx, s.requests, pubsub.PillarRequest{Env: env, JID: jid, Have: held.Version})
-		if err == nil && reply.Version != held.Version {
-			held = reply
-		}
-		return err
+		return fileserver.AtPin(ctx, func(pin string) (string, error) {
+			reply, err := pubsub.GetPillar.Ask(ctx, s.requests, pubsub.PillarRequest{Env: env, JID: jid, Have: held.Version, Pin: pin})
+			if err == nil && reply.Version != held.Version {
+				held = reply
+			}
+			return reply.Pin, err
+		})
 	})
 	if err != nil {
 		return nil, nil, err

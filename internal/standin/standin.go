@@ -10,7 +10,6 @@ import (
 	"brine/internal/config"
 	"brine/internal/extension"
 	"brine/internal/extpillar"
-	"brine/internal/render"
 	"brine/internal/secret"
 	"brine/internal/value"
 	"brine/modules"
@@ -40,9 +39,7 @@ func CompileFor(base modules.Host, grains *value.Map, request pillar.Request, so
 		defer extension.Attach(host)()
 	}
 	request.Saltenv = base.Config.Text("saltenv")
-	request.NewRenderer = func(visible *value.Map) *render.Renderer {
-		return host.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
-	}
+	request.NewRenderer = extpillar.RendererOn(host)
 	for _, source := range sources {
 		request.Externals = append(request.Externals, source.For(host))
 	}
