@@ -78,11 +78,6 @@ func dropBlacklisted(grains *value.Map, blacklist []string) error {
 	return nil
 }
 
-// NeedsDNS says whether reading a grain may wait for a name server, for two seconds at most.
-func NeedsDNS(name string) bool {
-	return slices.Contains([]string{"fqdn", "domain", "fqdns", "fqdn_ip4", "fqdn_ip6"}, name)
-}
-
 // Volatile says whether a grain describes the process, and so differs between two runs on one host.
 func Volatile(name string) bool {
 	return slices.Contains([]string{

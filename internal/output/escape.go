@@ -2,7 +2,6 @@ package output
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 	"unicode"
 	"unicode/utf16"
@@ -48,27 +47,3 @@ func isUnsafe(r rune) bool {
 
 // oneLine keeps a key from passing for several lines of output.
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
-
-// lines yields each line and its end, split where Python's splitlines splits.
-func lines(text string) iter.Seq2[string, string] {
-	return func(yield func(line, end string) bool) {
-		for text != "" {
-			stop := strings.IndexFunc(text, endsLine)
-			if stop < 0 {
-				stop = len(text)
-			}
-			_, size := utf8.DecodeRuneInString(text[stop:])
-			if strings.HasPrefix(text[stop:], "\r\n") {
-				size++
-			}
-			if !yield(text[:stop], text[stop:stop+size]) {
-				return
-			}
-			text = text[stop+size:]
-		}
-	}
-}
-
-func endsLine(r rune) bool {
-	return r <= '\x1e' && (r >= '\n' && r <= '\r' || r >= '\x1c') || r == '\u0085' || r == '\u2028' || r == '\u2029'
-}

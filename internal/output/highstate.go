@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/jinja/python"
+	"brine/internal/layout"
 	"brine/internal/value"
 )
 
@@ -44,7 +46,7 @@ func (p *page) hosts(results *value.Map) {
 			p.compileErrors(host, faults)
 		} else if isAnswer(result) {
 			p.row(0, cyan, host, ":")
-			for line := range lines(value.Str(result)) {
+			for line := range python.Lines(value.Str(result)) {
 				p.row(0, green, "    ", line)
 			}
 		} else {
@@ -151,7 +153,7 @@ func (p *page) full(s state) {
 	}
 	p.changes(s)
 	if s.Has("warnings") {
-		p.row(3, lightRed, " Warnings: ", strings.Join(wrap(s.warnings(), pageWidth-valueColumn), "\n"+strings.Repeat(" ", valueColumn)))
+		p.row(3, lightRed, " Warnings: ", strings.Join(layout.Wrap(strings.TrimSpace(s.warnings()), layout.PageWidth-valueColumn), "\n"+strings.Repeat(" ", valueColumn)))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"brine/internal/jinja/python"
 	"brine/internal/value"
 )
 
@@ -18,7 +19,7 @@ func (p *page) tree(v value.Value, indent int, bullet string) {
 	} else if m, ok := v.(*value.Map); ok {
 		p.treeMap(m, indent)
 	} else if text, ok := textOf(v); ok {
-		for line := range lines(text) {
+		for line := range python.Lines(text) {
 			p.row(indent, green, bullet, line)
 			bullet = "  "[:len(bullet)]
 		}

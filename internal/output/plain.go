@@ -1,7 +1,9 @@
 package output
 
 import (
+	"brine/internal/jinja/python"
 	"brine/internal/json"
+	"brine/internal/layout"
 	"brine/internal/value"
 	"brine/internal/yaml"
 )
@@ -38,6 +40,14 @@ func (p *page) document(text string, err error) {
 
 func (p *page) raw(data value.Value) { p.text(value.Str(data)) }
 
+func (p *page) pprint(data value.Value) {
+	step := p.indentOr(1)
+	if step < 0 {
+		step = 1
+	}
+	layout.Pretty(layout.Sink{Text: p.text, Spaces: p.spaces}, data, step)
+}
+
 func (p *page) txt(data value.Value) {
 	switch data := data.(type) {
 	case value.String:
@@ -45,12 +55,12 @@ func (p *page) txt(data value.Value) {
 	case *value.Map:
 		for key, v := range data.All() {
 			label := oneLine(value.Str(key))
-			for line := range lines(value.Str(v)) {
+			for line := range python.Lines(value.Str(v)) {
 				p.text(label, ": ", line, "\n")
 			}
 		}
 	default:
-		(&prettyPrinter{page: p, step: 1}).value(data, 0, 0)
+		layout.Pretty(layout.Sink{Text: p.text, Spaces: p.spaces}, data, 1)
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
-	"brine/internal/jinja/builtin"
 	"brine/internal/json"
+	"brine/internal/layout"
 	"brine/internal/source"
 	"brine/internal/value"
 	"brine/internal/yaml"
@@ -69,7 +69,8 @@ func writeJSON(v value.Value, options *value.Map) (string, error) {
 }
 
 // writePython goes through JSON, as Salt does, which makes lists of tuples and text of keys.
-func writePython(v value.Value, options *value.Map) (string, error) {
+func writePython(v value.Value, options *value.Map) (_ string, err error) {
+	defer value.Catch(&err)
 	if err := refuseOptions(options); err != nil {
 		return "", err
 	}
@@ -80,7 +81,7 @@ func writePython(v value.Value, options *value.Map) (string, error) {
 	if v, err = json.Load(source.Text{Content: text}); err != nil {
 		return "", err
 	}
-	return builtin.Pretty(v)
+	return layout.PrettyText(v), nil
 }
 
 func readPython(source.Text) (value.Value, error) {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"brine/internal/jinja/builtin"
 	"brine/internal/jinja/python"
+	"brine/internal/layout"
 	"brine/modules"
 )
 
@@ -40,12 +40,12 @@ func banner(_ *modules.Host, a bannerArgs) (string, error) {
 		lines = append(lines, *a.Start)
 	}
 	lines = append(lines, border, spacer)
-	for _, line := range builtin.Wrap(flattened(a.Title), room) {
+	for _, line := range layout.Wrap(a.Title, room) {
 		gap := room - python.Width(line)
 		add(line, gap/2+gap&room&1) // where Python puts an odd space
 	}
 	lines = append(lines, spacer)
-	for _, line := range builtin.Wrap(flattened(a.Text), room) {
+	for _, line := range layout.Wrap(a.Text, room) {
 		add(line, 0)
 	}
 	lines = append(lines, border)
@@ -59,13 +59,3 @@ func banner(_ *modules.Host, a bannerArgs) (string, error) {
 }
 
 func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
-
-// flattened makes a space of each tab and line end.
-func flattened(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= '\t' && r <= '\r' {
-			return ' '
-		}
-		return r
-	}, text)
-}

@@ -1,4 +1,4 @@
-package builtin
+package layout
 
 import (
 	"slices"
@@ -6,40 +6,25 @@ import (
 	"unicode"
 
 	"brine/internal/jinja/python"
-	"brine/internal/value"
 )
 
-// wrapper breaks lines as Python's textwrap does.
-type wrapper struct {
-	width                  int
-	breakLong, breakHyphen bool
+// Wrapper breaks lines as Python's textwrap does. Its Width is at least 1.
+type Wrapper struct {
+	Width                  int
+	BreakLong, BreakHyphen bool
 }
 
-func wordWrap(e Env, v value.Value, a python.Args) value.Value {
-	yes := value.Bool(true)
-	w := wrapper{a.IntOr(0, 79), e.Truth(a.Or(1, yes)), e.Truth(a.Or(3, yes))}
-	if w.width < 1 {
-		python.Fail("the width of wordwrap must be at least 1")
-	}
-	b, newline, separator := e.NewBuilder(), a.TextOr(2, e.Newline()), ""
-	for paragraph := range python.Lines(python.Text(v, "what wordwrap is applied to")) {
-		e.SpendItems(len(paragraph))
-		b.Add(separator)
-		for i, line := range w.lines(w.chunks([]rune(paragraph))) {
-			if i > 0 {
-				b.Add(newline)
-			}
-			b.Add(line)
-		}
-		separator = newline
-	}
-	return value.String(b.String())
-}
+// Wrap breaks one paragraph.
+func (w Wrapper) Wrap(paragraph string) []string { return w.lines(w.chunks([]rune(paragraph))) }
 
-// Wrap is Python's textwrap.wrap for a text whose only white space is spaces. The width is at least 1.
+// Wrap is textwrap.wrap with its defaults, which turn line ends and tabs into spaces.
 func Wrap(text string, width int) []string {
-	w := wrapper{width, true, true}
-	return w.lines(w.chunks([]rune(text)))
+	return Wrapper{width, true, true}.Wrap(strings.Map(func(r rune) rune {
+		if r >= '\t' && r <= '\r' {
+			return ' '
+		}
+		return r
+	}, text))
 }
 
 func isGap(r rune) bool { return r == ' ' || r == '\t' }
@@ -49,12 +34,12 @@ func isBlank(chunk []rune) bool {
 }
 
 // chunks cuts text wherever a line may end.
-func (w wrapper) chunks(text []rune) [][]rune {
+func (w Wrapper) chunks(text []rune) [][]rune {
 	var chunks [][]rune
 	start, dashEnd := 0, 0
 	for i := 1; i <= len(text); i++ {
 		cut := i == len(text) || isGap(text[i]) != isGap(text[i-1])
-		if !cut && w.breakHyphen {
+		if !cut && w.BreakHyphen {
 			dash := dashAt(text, i)
 			if cut = dash > 0 || i == dashEnd || followsHyphen(text, i); dash > 0 {
 				dashEnd = i + dash
@@ -93,19 +78,19 @@ func dashAt(text []rune, i int) int {
 	return 0
 }
 
-func (w wrapper) lines(chunks [][]rune) []string {
+func (w Wrapper) lines(chunks [][]rune) []string {
 	var lines []string
 	for len(chunks) > 0 {
 		if lines != nil && isBlank(chunks[0]) {
 			chunks = chunks[1:]
 		}
 		var line, lastChunk []rune
-		for len(chunks) > 0 && len(line)+len(chunks[0]) <= w.width {
+		for len(chunks) > 0 && len(line)+len(chunks[0]) <= w.Width {
 			line, lastChunk, chunks = append(line, chunks[0]...), chunks[0], chunks[1:]
 		}
-		switch tooLong := len(chunks) > 0 && len(chunks[0]) > w.width; {
-		case tooLong && w.breakLong:
-			lastChunk = w.head(chunks[0], w.width-len(line))
+		switch tooLong := len(chunks) > 0 && len(chunks[0]) > w.Width; {
+		case tooLong && w.BreakLong:
+			lastChunk = w.head(chunks[0], w.Width-len(line))
 			line, chunks[0] = append(line, lastChunk...), chunks[0][len(lastChunk):]
 		case tooLong && line == nil:
 			line, lastChunk, chunks = chunks[0], chunks[0], chunks[1:]
@@ -121,9 +106,9 @@ func (w wrapper) lines(chunks [][]rune) []string {
 }
 
 // head returns what fits of a word that is too long for any line.
-func (w wrapper) head(word []rune, room int) []rune {
+func (w Wrapper) head(word []rune, room int) []rune {
 	head := string(word[:room])
-	if i := strings.LastIndexByte(head, '-'); w.breakHyphen && i > 0 && strings.Trim(head[:i], "-") != "" {
+	if i := strings.LastIndexByte(head, '-'); w.BreakHyphen && i > 0 && strings.Trim(head[:i], "-") != "" {
 		return word[:python.Width(head[:i+1])]
 	}
 	return word[:room]

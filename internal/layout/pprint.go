@@ -1,34 +1,52 @@
-package output
+// Package layout breaks values and text into lines as Python's pprint and
+// textwrap do. It may import value and jinja/python.
+package layout
 
 import (
 	"iter"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"brine/internal/jinja/python"
 	"brine/internal/value"
 )
 
-const pageWidth = 80
+// PageWidth is the width of a page, in characters.
+const PageWidth = 80
 
-// prettyPrinter lays out values as Python's pprint does. Its methods take the
-// column at which a value starts, and the room to leave after it for closing marks.
+// Sink takes what Pretty writes.
+type Sink struct {
+	Text   func(parts ...string)
+	Spaces func(count int)
+}
+
+// Pretty writes v as Python's pprint does, indenting by step. Past a limit it panics, as value.Walk does.
+func Pretty(to Sink, v value.Value, step int) {
+	(&prettyPrinter{Sink: to, step: min(step, PageWidth)}).value(v, 0, 0)
+}
+
+// PrettyText is Pretty for a text of bounded size.
+func PrettyText(v value.Value) string {
+	var page strings.Builder
+	write := func(parts ...string) {
+		for _, part := range parts {
+			value.CheckText(page.Len() + len(part))
+			page.WriteString(part)
+		}
+	}
+	Pretty(Sink{write, func(count int) { write(strings.Repeat(" ", count)) }}, v, 1)
+	return page.String()
+}
+
+// The methods of a prettyPrinter take the column at which a value
+// starts, and the room to leave after it for closing marks.
 type prettyPrinter struct {
-	*page
+	Sink
+	walk   value.Walk
 	step   int
 	inside bool
 }
-
-func (p *page) pprint(data value.Value) {
-	printer := prettyPrinter{page: p, step: min(p.indentOr(1), pageWidth)}
-	if printer.step < 0 {
-		printer.step = 1
-	}
-	printer.value(data, 0, 0)
-}
-
-func width(text string) int { return utf8.RuneCountInString(text) }
 
 // shape gives a collection's brackets and length.
 func shape(v value.Value) (opening, closing string, length int) {
@@ -78,24 +96,24 @@ func oneRow(v value.Value, room int) (row string, fits bool) {
 	separator := ""
 	for label, item := range entries(v) {
 		row += separator + label
-		part, fits := oneRow(item, room-width(row))
+		part, fits := oneRow(item, room-python.Width(row))
 		if !fits {
 			return "", false
 		}
 		row, separator = row+part, ", "
 	}
-	return row + closing, width(row+closing) <= room
+	return row + closing, python.Width(row+closing) <= room
 }
 
 func (p *prettyPrinter) value(v value.Value, column, spare int) {
-	if row, fits := oneRow(v, pageWidth-column-spare); fits {
-		p.text(row)
+	if row, fits := oneRow(v, PageWidth-column-spare); fits {
+		p.Text(row)
 	} else if text, _ := v.(value.String); text != "" {
 		p.longText(string(text), column, spare)
 	} else if opening, _, _ := shape(v); opening != "" {
 		p.collection(v, column+p.step, spare)
 	} else {
-		p.text(value.Repr(v))
+		p.Text(value.Repr(v))
 	}
 }
 
@@ -104,19 +122,19 @@ func (p *prettyPrinter) collection(v value.Value, column, spare int) {
 	p.walk.Enter(left)
 	defer p.walk.Leave()
 	p.inside = true
-	p.text(opening)
-	p.spaces(p.step - 1)
+	p.Text(opening)
+	p.Spaces(p.step - 1)
 	for label, item := range entries(v) {
-		p.text(label)
+		p.Text(label)
 		if left--; left == 0 {
-			p.value(item, column+width(label), spare+len(closing))
+			p.value(item, column+python.Width(label), spare+len(closing))
 			break
 		}
-		p.value(item, column+width(label), len(","))
-		p.text(",\n")
-		p.spaces(column)
+		p.value(item, column+python.Width(label), len(","))
+		p.Text(",\n")
+		p.Spaces(column)
 	}
-	p.text(closing)
+	p.Text(closing)
 }
 
 // longText writes adjacent literals, which stand in parentheses when nothing else holds them.
@@ -125,15 +143,15 @@ func (p *prettyPrinter) longText(text string, column, spare int) {
 		column, spare = column+1, spare+1
 	}
 	done := 0
-	for chunk := range chunks(text, pageWidth-column, spare) {
+	for chunk := range chunks(text, PageWidth-column, spare) {
 		if done > 0 {
-			p.text("\n")
-			p.spaces(column)
+			p.Text("\n")
+			p.Spaces(column)
 		} else if !p.inside && chunk != text {
-			p.text("(")
-			defer p.text(")")
+			p.Text("(")
+			defer p.Text(")")
 		}
-		p.text(value.Repr(value.String(chunk)))
+		p.Text(value.Repr(value.String(chunk)))
 		done += len(chunk)
 	}
 }
@@ -143,12 +161,12 @@ func chunks(text string, room, spare int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		fits := func(start, end int) bool {
 			if end == len(text) {
-				return width(value.Repr(value.String(text[start:]))) <= room-spare
+				return python.Width(value.Repr(value.String(text[start:]))) <= room-spare
 			}
-			return width(value.Repr(value.String(text[start:end]))) <= room
+			return python.Width(value.Repr(value.String(text[start:end]))) <= room
 		}
 		start := 0
-		for line, lineEnd := range lines(text) {
+		for line, lineEnd := range python.Lines(text) {
 			for stop := start + len(line) + len(lineEnd); start < stop; {
 				end := start + wordLength(text[start:stop])
 				if stop-start <= utf8.UTFMax*room && fits(start, stop) {
@@ -168,6 +186,6 @@ func chunks(text string, room, spare int) iter.Seq[string] {
 
 // wordLength includes the white space after the word.
 func wordLength(text string) int {
-	rest := strings.TrimLeftFunc(text, func(r rune) bool { return !unicode.IsSpace(r) })
-	return len(text) - len(strings.TrimLeftFunc(rest, unicode.IsSpace))
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return !python.IsSpace(r) })
+	return len(text) - len(strings.TrimLeftFunc(rest, python.IsSpace))
 }
