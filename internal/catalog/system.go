@@ -6,6 +6,7 @@ import (
 	"brine/modules/disk"
 	"brine/modules/dns"
 	"brine/modules/http"
+	"brine/modules/iptables"
 	"brine/modules/kmod"
 	"brine/modules/locale"
 	"brine/modules/mount"
@@ -17,6 +18,7 @@ import (
 	"brine/modules/timezone"
 	"brine/states"
 	alternativesstates "brine/states/alternatives"
+	iptablesstates "brine/states/iptables"
 	kmodstates "brine/states/kmod"
 	localestates "brine/states/locale"
 	mountstates "brine/states/mount"
@@ -27,12 +29,13 @@ import (
 func systemFunctions() [][]*modules.Func {
 	return [][]*modules.Func{
 		network.Functions(), http.Functions(), dns.Functions(), status.Functions(), disk.Functions(), ps.Functions(), system.Functions(),
-		sysctl.Functions(), alternatives.Functions(), timezone.Functions(), locale.Functions(), kmod.Functions(), mount.Functions(),
+		sysctl.Functions(), alternatives.Functions(), timezone.Functions(), locale.Functions(), kmod.Functions(), mount.Functions(), iptables.Functions(),
 	}
 }
 
 func systemStates() [][]*states.Func {
 	return [][]*states.Func{
 		sysctlstates.States(), alternativesstates.States(), timezonestates.States(), localestates.States(), kmodstates.States(), mountstates.States(),
+		iptablesstates.States,
 	}
 }
