@@ -63,9 +63,8 @@ type Change struct {
 	Apply func() (Outcome, error)
 	// Effects is what the step would make, alter and remove.
 	Effects []Effect
-	// Collateral, if set, finds the further packages that the step would remove.
-	// That takes time, so it is asked only where a package is protected.
-	Collateral func() ([]Effect, error)
+	// Collateral, if set, is what else the step would remove.
+	Collateral *Collateral
 	// Opaque says that the step may have other effects too, as a package or a command has.
 	Opaque bool
 	// OnWatch, if set, gives the Change for when a watched state has changed and this one has not.
@@ -80,6 +79,13 @@ type Change struct {
 	OnlyForesee bool
 	// Name, if set, is the name in the state's result.
 	Name value.Value
+}
+
+// Collateral finds the things of one kind that go with what a step removes.
+// That takes time, so it is asked only where such a thing is protected.
+type Collateral struct {
+	Kind  Kind
+	Names func() ([]string, error)
 }
 
 // Outcome is what a step did.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/process"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/modules/pkg/pkgversion"
@@ -67,10 +68,21 @@ func (d dnf) refresh() (value.Value, error) {
 	return value.Bool(true), nil
 }
 
-// dependents may name too many: one that another package could also serve stays.
+// dependents reads the table of a removal that is declined. That also lists the packages that go as unused.
 func (d dnf) dependents(names []string) ([]string, error) {
-	out, err := d.h.Output(modules.Command{Args: d.command("repoquery", "--installed", "--recursive", "--queryformat", "%{name}\n", "--whatrequires="+strings.Join(names, ","))})
-	return strings.Fields(out), err
+	line := slices.DeleteFunc(d.command("--assumeno", "remove"), func(word string) bool { return word == "-y" || word == "-q" })
+	result, err := d.h.Run(modules.Command{Args: append(line, names...), Env: d.Env.Entries()})
+	var going []string
+	for row := range strings.Lines(result.Stdout) {
+		// The rest of a broken row is indented further.
+		if words := strings.Fields(row); len(words) > 0 && strings.HasPrefix(row, " "+words[0]) {
+			going = append(going, words[0])
+		}
+	}
+	if err == nil && going == nil {
+		err = &process.ExitError{Program: d.program(), Result: result}
+	}
+	return going, err
 }
 
 // parseList reads rows of NAME.ARCH, VERSION and a repository. A long name breaks its row in two.

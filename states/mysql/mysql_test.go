@@ -54,6 +54,7 @@ func TestDatabases(t *testing.T) {
 		h.Returns("{'query time': ...'rows affected': 1}", "mysql.query", "database", "a`b; c", "query", "INSERT t VALUES ('x\ty', NULL);")
 		h.Returns(`{'query time': ...'results': [['x\ty', None]]}`, "mysql.query", "database", "a`b; c", "query", "SELECT * FROM t -- all")
 		h.Returns("['t']", "mysql.db_tables", "name", "a`b; c")
+		h.Refuses("'a`b; c': {mysql_database.present: [protect: True]}\nx: {mysql_database.absent: [name: 'a`b; c']}", "the MySQL database a`b; c")
 		h.Converges("'a`b; c': mysql_database.absent", "")
 		h.Fails("mysql: mysql_database.absent", "the server's own")
 		h.Fails("shop: {mysql_database.present: [connection_unix_socket: /srv/ghost]}", "MySQL Error 2002")

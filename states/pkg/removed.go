@@ -32,7 +32,7 @@ func remove(c *states.Context, a pkg.RemoveArgs, purge bool) (*states.Change, er
 		Comment:   fmt.Sprintf("The following packages will be %sd: %s.", removeVerb(purge), sortedNames(present)),
 		Predicted: value.NewMap(len(present)), Opaque: true, Effects: effects(states.Remove, states.Package, present),
 		Apply:      func() (states.Outcome, error) { return h.applyRemoval(present, absent, purge) },
-		Collateral: func() ([]states.Effect, error) { return h.collateral(present) },
+		Collateral: &states.Collateral{Kind: states.Package, Names: func() ([]string, error) { return h.collateral(present) }},
 	}
 	for _, t := range present {
 		change.Predicted.Set(t.Name, pkg.OldAndNew("", removeVerb(purge)+"d"))
@@ -41,16 +41,12 @@ func remove(c *states.Context, a pkg.RemoveArgs, purge bool) (*states.Change, er
 }
 
 // collateral leaves out the targets that only a pending step would install, which the manager may not know.
-func (h *host) collateral(targets []pkg.Target) (removals []states.Effect, err error) {
+func (h *host) collateral(targets []pkg.Target) ([]string, error) {
 	installed, _ := split(targets, func(t pkg.Target) bool { return len(h.Removable(h.database, t, false)) > 0 })
 	if len(installed) == 0 {
 		return nil, nil
 	}
-	dependents, err := h.Dependents(installed)
-	for _, name := range dependents {
-		removals = append(removals, states.Effect{Action: states.Remove, Kind: states.Package, Name: name})
-	}
-	return removals, err
+	return h.Dependents(installed)
 }
 
 func (h *host) removable(t pkg.Target, purge bool) bool {

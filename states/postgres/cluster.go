@@ -7,6 +7,7 @@ import (
 	"brine/internal/argv"
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules/postgres"
 	"brine/states"
 	"brine/states/toolplan"
 )
@@ -65,20 +66,36 @@ func (a newClusterArgs) words() []string {
 var clusterAbsent = toolplan.Declare(function.Info{
 	Name: "postgres_cluster.absent", Doc: "Ensures that a cluster does not exist: stops it, and deletes its data.", Example: "- name: main\n- version: 15",
 }, func(c *states.Context, a clusterArgs) (*states.Change, error) {
-	if _, found, err := a.find(c); !found {
+	now, found, err := a.find(c)
+	if !found {
 		return states.Unchanged("Cluster %s is not present, so it cannot be removed", a.id()), err
 	}
 	step := removal("Cluster", a.id(), states.Effect{Action: states.Remove, Kind: cluster, Name: a.id()})
 	step.Changes = value.MapOf(a.Name, "Absent")
-	return step.By(func() error {
+	change := step.By(func() error {
 		_, err := c.Exec("pg_dropcluster", "--stop", a.Version, a.Name)
 		return err
-	}), nil
+	})
+	if now != nil {
+		change.Effects = append(change.Effects, states.Effect{Action: states.Remove, Kind: states.Path, Name: now.dataDir})
+		change.Collateral = &states.Collateral{Kind: states.PostgresDatabase, Names: func() ([]string, error) { return now.databases(c) }}
+	}
+	return change, nil
 })
 
 func (a clusterArgs) id() string { return a.Version + "/" + a.Name }
 
 type clusterPlace struct{ port, dataDir string }
+
+// databases asks the cluster itself, whatever server the settings name.
+func (p clusterPlace) databases(c *states.Context) ([]string, error) {
+	client, err := postgres.Connection{Host: "/var/run/postgresql", Port: p.port, User: "postgres", DB: "template1"}.Open(c.Host)
+	if err != nil {
+		return nil, err
+	}
+	all, err := client.Databases()
+	return all.Names(), err
+}
 
 // find says whether the cluster exists. Its place is nil if only a pending step makes it.
 func (a clusterArgs) find(c *states.Context) (*clusterPlace, bool, error) {

@@ -62,6 +62,9 @@ hstore: {postgres_extension.present: [maintenance_db: shop, schema: Sales, ext_v
 		h.Same(h.Shell(`sql "SELECT tableowner FROM pg_tables WHERE tablename = 't'" shop`), "heir")
 		h.Fails("hstore: {postgres_extension.absent: [maintenance_db: shop]}", "other objects depend on it")
 		h.Converges("hstore: {postgres_extension.absent: [maintenance_db: shop, cascade: True]}\nSales: {postgres_schema.absent: [dbname: shop]}", "")
+		const guard = "shop: {postgres_database.present: [protect: True]}\n"
+		h.Refuses(guard+"x: {postgres_database.absent: [name: shop]}", "the PostgreSQL database shop")
+		h.Refuses(guard+"test: {postgres_cluster.absent: [version: "+h.Shell("ls /usr/lib/postgresql | tail -1")+"]}", "the PostgreSQL database shop")
 		h.Converges("shop: postgres_database.absent\nfast: postgres_tablespace.absent", "")
 		h.Returns("{'postgres': {'Owner': 'postgres', 'Encoding': 'UTF8', ...", "postgres.db_list")
 		h.Fails("s: {postgres_schema.present: [dbname: shop]}", `database "shop" does not exist`)

@@ -86,11 +86,14 @@ func (a managedArgs) create(c *states.Context, exists bool) (*states.Change, err
 		changes = value.MapOf("cleared_packages", site.Since(&pip.Site{}), "old", "Python "+site.PythonVersion())
 	}
 	var cleared []states.Effect
+	var lost *states.Collateral
 	if a.Clear {
+		// The folder stays, but the environment is gone.
+		lost = &states.Collateral{Kind: states.Path, Names: func() ([]string, error) { return []string{filepath.Clean(a.Name)}, nil }}
 		entries, _ := os.ReadDir(a.Name) // a folder that is not there has nothing to lose
 		cleared = toolplan.Emptying(a.Name, entries)
 	}
-	return &states.Change{Comment: fmt.Sprintf(would, a.Name), Predicted: changes.Clone(), Effects: cleared, Opaque: true, Apply: func() (states.Outcome, error) {
+	return &states.Change{Comment: fmt.Sprintf(would, a.Name), Predicted: changes.Clone(), Effects: cleared, Collateral: lost, Opaque: true, Apply: func() (states.Outcome, error) {
 		if _, err := c.Output(command); err != nil {
 			return states.Outcome{}, fmt.Errorf("Failed to create virtualenv: %w", err)
 		}

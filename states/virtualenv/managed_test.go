@@ -18,6 +18,9 @@ func TestManaged(t *testing.T) {
 				if result := h.DryRun(venv + ", clear: True]}"); !result.Pending || !strings.Contains(result.String(), "plugin==1.0") {
 					t.Error(result)
 				}
+				h.Refuses(venv+", protect: True]}\nx: {file.absent: [name: /srv]}", "/srv/venv")
+				h.Refuses(venv+", protect: True]}\nx: {virtualenv.managed: [name: /srv/venv, clear: True]}", "/srv/venv")
+				h.Refuses("/srv/venv/data: {file.managed: [protect: True]}\n"+venv+", clear: True]}", "/srv/venv/data")
 				h.Fails("/srv/other: {virtualenv.managed: [venv_bin: ghost]}", "'ghost' is not installed")
 			})
 		})

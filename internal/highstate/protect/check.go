@@ -25,12 +25,14 @@ func (l *List) Check(change *states.Change, forecast *states.Forecast, released 
 		return err
 	}
 	entries = without(entries, released)
-	if change.Collateral != nil && slices.ContainsFunc(entries, func(e Entry) bool { return e.Kind == string(states.Package) }) {
-		more, err := change.Collateral()
+	if more := change.Collateral; more != nil && slices.ContainsFunc(entries, func(e Entry) bool { return e.Kind == string(more.Kind) }) {
+		names, err := more.Names()
 		if err != nil {
-			return fmt.Errorf("cannot tell whether a protected package would be removed: %w", err)
+			return fmt.Errorf("cannot tell whether a protected %s would be removed: %w", more.Kind, err)
 		}
-		removed = removals(slices.Concat(change.Effects, more))
+		for _, name := range names {
+			removed[plain(subject.Thing{Kind: more.Kind, Name: name})] = true
+		}
 	}
 	for _, entry := range entries {
 		if t := entry.thing(); isRemoved(t, removed, forecast) {

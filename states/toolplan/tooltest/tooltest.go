@@ -90,6 +90,16 @@ func (h *Host) Fails(sls, comment string) {
 	}
 }
 
+// Refuses fails the test unless protection stops the last state, in a dry run and in a real one.
+func (h *Host) Refuses(sls, thing string) {
+	h.t.Helper()
+	for _, run := range []func(testing.TB, statetest.Case) statetest.Results{statetest.DryRun, statetest.Apply} {
+		if results := run(h.t, h.with(sls)); !strings.Contains(results[len(results)-1].Comment, "Refusing to remove "+thing) {
+			h.t.Errorf("want a refusal to remove %s, got %s", thing, results)
+		}
+	}
+}
+
 // Returns fails the test unless a function, given names that alternate with values, returns what prints as want.
 func (h *Host) Returns(want, name string, keywords ...any) {
 	h.t.Helper()
