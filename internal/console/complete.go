@@ -6,9 +6,12 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"brine/internal/jinja/builtin"
+	"brine/internal/render/filter"
 )
 
-// completer completes variables, functions, and the keys of grains, pillar and opts.
+// completer completes variables, functions, filters, tests, and the keys of grains, pillar and opts.
 type completer struct {
 	evaluate func(expression string) (string, error)
 }
@@ -17,6 +20,7 @@ type completer struct {
 // A holder has no call in it, so evaluating it has no effect.
 var (
 	ofFunction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(salt)(\.|\[['"])([\w.]*)$`) })
+	ofFilter   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\||\bis\s+(?:not\s)?)\s*(\w*)$`) })
 	ofKey      = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\b((?:grains|pillar|opts)(?:\.\w+|\['[^'\\]*'\]|\["[^"\\]*"\])*)(?:(\.)(\w*)|(\[['"])([^'"]*))$`)
 	})
@@ -53,7 +57,23 @@ func (c completer) choices(typed string) (opener, part string, choices []string)
 	if found := ofKey().FindStringSubmatch(typed); found != nil {
 		return found[2] + found[4], found[3] + found[5], c.keysOf(found[1])
 	}
+	if found := ofFilter().FindStringSubmatch(typed); found != nil {
+		return "", found[2], filterNames(found[1] != "|")
+	}
 	return "", typed[len(strings.TrimRightFunc(typed, isInName)):], []string{"grains", "opts", "pillar", "salt", "saltenv"}
+}
+
+// filterNames returns the filters of Jinja and of Salt, or their tests.
+func filterNames(tests bool) []string {
+	names, added := builtin.Names(tests), filter.Filters
+	if tests {
+		added = filter.Tests
+	}
+	for _, f := range added() {
+		names = append(names, f.Name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 func (c completer) keysOf(holder string) []string {

@@ -23,6 +23,10 @@ func TestComplete(t *testing.T) {
 	}}
 	for typed, want := range map[string]string{
 		"1 + gr":                "1 + grains",
+		"pillar | dicts":        "pillar | dictsort",
+		"grains|regex_rep":      "grains|regex_replace",
+		"pillar | uniq":         "pillar | unique",
+		"1 is not divis":        "1 is not divisibleby",
 		"grains.os_":            "grains.os_family",
 		"grains['o":             "grains['os",
 		"grains['ev":            "grains['ev",
