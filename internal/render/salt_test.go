@@ -161,6 +161,10 @@ func TestDNSCheckGivesAnAddress(t *testing.T) {
 	expectText(t, newHost(t, moduletest.Setup{}), "{{ '127.0.0.1' | dns_check("+port+") }}", "127.0.0.1")
 }
 
+func TestRenderingAFileThatTheHostLacksGivesNothing(t *testing.T) {
+	expectText(t, newHost(t, moduletest.Setup{}), "{{ salt.slsutil.renderer('"+t.TempDir()+"/roster') }}", "{}")
+}
+
 func TestRunawayFiltersAreRefused(t *testing.T) {
 	h := newHost(t, moduletest.Setup{Tree: map[string]string{"self.sls": "{{ salt.slsutil.renderer('salt://self.sls') }}"}})
 	for content, want := range map[string]string{

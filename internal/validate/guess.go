@@ -47,13 +47,15 @@ func (p *pass) intercept(h *modules.Host, f *modules.Func, args function.Args) (
 func (p *pass) guess(f *modules.Func, why *source.Error) value.Value {
 	p.add(why, source.Pos{}).soften("A placeholder took the place of its result.")
 	p.guessed, p.guesses = true, append(p.guesses, why.Pos)
+	if strings.HasPrefix(f.Name, "mine.") {
+		return value.NewMap(0)
+	}
+	p.usedStandIn = true
 	status := value.Int(0)
 	if p.standIn != placeholder {
 		status = 1
 	}
 	switch {
-	case strings.HasPrefix(f.Name, "mine."):
-		return value.NewMap(0)
 	case strings.HasSuffix(f.Name, "retcode"):
 		return status
 	case strings.HasPrefix(f.Name, "cmd.") && (strings.HasSuffix(f.Name, "_all") || f.Name == "cmd.script"):

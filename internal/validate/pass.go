@@ -25,7 +25,8 @@ type pass struct {
 	standIn  string
 	findings []*finding
 
-	guessed      bool         // some call got the stand-in
+	guessed      bool         // the result of some call was made up
+	usedStandIn  bool         // and from the stand-in, so another pass may find other faults
 	guesses      []source.Pos // those calls in the current group
 	pillar       *value.Map
 	pillarUnsure string // why the pillar may differ from the real one

@@ -40,7 +40,7 @@ func (p *pass) checkStates(h *modules.Host, g *graph.Graph) {
 
 func (p *pass) checkState(h *modules.Host, g *graph.Graph, n *graph.Node) {
 	p.env = n.Env
-	for _, warning := range n.Warnings {
+	for _, warning := range slices.Concat(n.Warnings, engine.Cautions(n.Chunk)) {
 		p.warn(warning, n.Pos)
 	}
 	f, err := catalog.States().Lookup(n.FullName())

@@ -61,7 +61,7 @@ func Check(ctx context.Context, request Request) (*Report, error) {
 		return nil, err
 	}
 	first := c.run(placeholder)
-	if first.guessed && slices.ContainsFunc(first.findings, func(f *finding) bool { return !f.warning }) {
+	if first.usedStandIn && slices.ContainsFunc(first.findings, func(f *finding) bool { return !f.warning }) {
 		for _, other := range otherStandIns {
 			first.excuseByContrast(c.run(other))
 		}

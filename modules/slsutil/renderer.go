@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 
 	"brine/internal/fileserver"
 	"brine/internal/render"
@@ -34,6 +36,11 @@ func renderer(h *modules.Host, a rendererArgs) (value.Value, error) {
 		return nil, fmt.Errorf("slsutil.renderer is nested more than %d deep; does a template render itself?", maxNesting)
 	}
 	text, err := a.read(h)
+	if errors.Is(err, fs.ErrNotExist) && filepath.IsAbs(a.Path) {
+		// Trees use this for a file that only some hosts have.
+		h.Log.Warn("slsutil.renderer gives an empty map, as the file does not exist", "path", a.Path)
+		return value.NewMap(0), nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"brine/internal/account"
+	"brine/internal/value"
 	"brine/modules/cmd"
 	"brine/states"
 )
@@ -23,6 +24,8 @@ type options struct {
 	cmd.Options
 	Stateful      stateful `arg:"stateful" doc:"The command says whether it changed anything: in JSON, or in a last line such as changed=yes comment='text'. A dry run asks the command in test_name."`
 	IgnoreTimeout bool     `arg:"ignore_timeout" doc:"Count a command that the timeout ended as a success."`
+	// The engine honours it, so that it holds for the state's conditions too.
+	FormerRunAs value.Value `arg:"user" doc:"The former name of runas, which Salt 3006 ignores. It counts if runas is not given."`
 }
 
 // runner runs what a state's name, or its test_name, stands for.

@@ -79,6 +79,22 @@ salt://who: {cmd.script: [runas: lena, shell: /bin/sh, cwd: /home/lena, creates:
 	})
 }
 
+func TestUserStandsInForRunas(t *testing.T) {
+	testhost.Run(t, func(t *testing.T) {
+		testhost.Shell(t, "useradd -m lena")
+		r := statetest.Apply(t, statetest.Case{Tree: map[string]string{"who": "#!/bin/sh\necho $(id -un) {{ user }}"}, SLS: `
+alone: {cmd.run: [name: id -un, user: lena, onlyif: 'test $(id -un) = lena']}
+beside: {cmd.run: [name: id -un, runas: root, user: lena]}
+root: {cmd.run: [name: id -un, user: root]}
+salt://who: {cmd.script: [template: jinja, user: lena]}`})
+		for id, want := range map[string]string{"alone": "lena", "beside": "root", "root": "root", "salt://who": "lena lena"} {
+			if got := r.Of(t, id); got.Changes.At("stdout") != value.String(want) || (len(got.Warnings) == 0) != (want == "root") {
+				t.Error(got, got.Warnings)
+			}
+		}
+	})
+}
+
 func TestDryRunForeseesFailures(t *testing.T) {
 	for sls, want := range map[string]string{
 		"x: {cmd.run: [cwd: /no/such]}":           `Desired working directory "/no/such" is not available`,

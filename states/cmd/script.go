@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"brine/internal/function"
+	"brine/internal/value"
 	"brine/modules/cmd"
 	"brine/modules/fetch"
 	"brine/states"
@@ -51,8 +52,16 @@ func script(c *states.Context, a scriptArgs) (*states.Change, error) {
 		if err != nil {
 			return cmd.Result{}, err
 		}
-		return s.Run(c.Host, file, a.Merged(), o)
+		return s.Run(c.Host, file, a.variables(), o)
 	})
+}
+
+func (a scriptArgs) variables() *value.Map {
+	variables := a.Merged()
+	if a.FormerRunAs != nil && !variables.Has("user") {
+		variables.Set("user", a.FormerRunAs)
+	}
+	return variables
 }
 
 func (a scriptArgs) named(name string) cmd.Script {

@@ -38,10 +38,30 @@ func (c *call) warnAt(key, format string, args ...any) {
 	c.warn(source.Errorf(c.pos(key), format, args...).Error())
 }
 
-func (c *call) warnOfUnsupported() {
-	if stop, given := c.node.Args.Get("onfail_stop"); given && !value.Truth(stop) {
-		c.warnAt("onfail_stop", "onfail_stop has no effect: a failed state always fails the run")
+// Cautions returns the warnings about a state's global arguments.
+func Cautions(c *compile.Chunk) (warnings []error) {
+	warn := func(key, format string, args ...any) {
+		warnings = append(warnings, source.Errorf(c.Args.Pos(value.String(key)), format, args...))
 	}
+	if stop, given := c.Args.Get("onfail_stop"); given && !value.Truth(stop) {
+		warn("onfail_stop", "onfail_stop has no effect: a failed state always fails the run")
+	}
+	if user := runAs(c); value.Truth(user) && c.Args.At("runas") == nil {
+		warn("user", "the command runs as %s, whereas Salt 3006 ignores user and runs it as the minion's; write runas", value.Str(user))
+	}
+	return warnings
+}
+
+// runAs returns the user of a state's commands. That of a cmd state may be in
+// user, the former name of runas: what was meant for another must not run as root.
+func runAs(c *compile.Chunk) value.Value {
+	if runas := c.Args.At("runas"); runas != nil || c.Module != "cmd" {
+		return runas
+	}
+	if user := c.Args.At("user"); user != value.String("root") {
+		return user
+	}
+	return nil
 }
 
 // keywords returns the function's own copy of its arguments, with the slots filled.
@@ -63,7 +83,7 @@ func Keywords(args *value.Map, f *states.Func) *value.Map {
 
 // enterScope gives the call a host with the state's environment, user and umask.
 func (c *call) enterScope(env string) error {
-	runas, umask := c.node.Args.At("runas"), c.node.Args.At("umask")
+	runas, umask := runAs(c.node.Chunk), c.node.Args.At("umask")
 	if (env == "" || env == c.host.Saltenv) && runas == nil && umask == nil {
 		return nil
 	}

@@ -48,7 +48,9 @@ func (r *run) newCall(n *graph.Node, v verdict) *call {
 		err = c.enterScope(r.policy.envOf(n.Chunk))
 	}
 	c.giveUpOn(err)
-	c.warnOfUnsupported()
+	for _, warning := range Cautions(n.Chunk) {
+		c.warn(warning.Error())
+	}
 	return c
 }
 
