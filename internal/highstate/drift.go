@@ -98,7 +98,9 @@ func (r runner) replay(j *Job, run memory.Run) ([]*engine.Result, error) {
 			return nil, err
 		}
 	}
-	results := engine.Run(h, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
+	disabled := j.Config.Texts("disabled_requisites")
+	compile.RestoreBatches(chunks, disabled)
+	results := engine.Run(h, graph.Resolve(chunks, disabled), engine.Options{
 		States: extension.States(h, r.registry()), DryRun: true, LoadPillar: loadPillar,
 		// An accumulator has no subject of its own, and feeds those that hold.
 		Skip: func(n *graph.Node) bool { return !run.States[n.Index].Holds && n.FullName() != "file.accumulated" },

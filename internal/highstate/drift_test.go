@@ -85,3 +85,16 @@ func BenchmarkApplyWithoutChanges(b *testing.B) {
 		s.run(sls.String())
 	}
 }
+
+func TestDriftKeepsTheOrderOfARequisiteOnAnSLS(t *testing.T) {
+	dir := t.TempDir()
+	s := site{t, newHost(t, moduletest.Setup{Tree: tree{
+		"files.sls":  "file: {file.managed: [name: " + dir + "/sub/file]}",
+		"folder.sls": "include: [files]\nfolder: {file.directory: [name: " + dir + "/sub, require_in: [sls: files]]}",
+	}}), dir}
+	equal(t, summary(call(t, s.host, "state.apply", "mods", "folder")), "folder+ file+")
+	if err := os.RemoveAll(dir + "/sub"); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, s.steps("state.drift"), "create folder, create file")
+}

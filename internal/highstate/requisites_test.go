@@ -96,3 +96,13 @@ func TestSettings(t *testing.T) {
 		})
 	}
 }
+
+func TestFaultsOfARequisiteOnAnSLSNameTheirOwnLine(t *testing.T) {
+	results := func(sls string) value.Value {
+		h := newHost(t, moduletest.Setup{Tree: tree{"inner.sls": brief("a nop"), "site.sls": sls + "include: [inner]\n"}})
+		return call(t, h, "state.apply", "mods", "site")
+	}
+	const first = "b nop require_in: [sls: inner]"
+	contains(t, field(results(brief(first, "c nop require_in: [sls: inner], require: [a], order: 1")), "a", "comment"), "site.sls:2: c -> a -> c")
+	contains(t, field(results(brief(first, "c nop require_in: [sls: inner]")+"exclude: [id: c]\n"), "a", "comment"), "site.sls:2: no state matches 'test: c'")
+}

@@ -17,6 +17,8 @@ type Chunk struct {
 	Args       *value.Map
 	Requisites []Requisite // in the order in which they run
 	Warnings   []error
+
+	batched []Arg // the requisites of which Args lacks the batches
 }
 
 // FullName is the chunk's function, such as "file.managed".
@@ -31,6 +33,9 @@ func (c *Chunk) Tag() string {
 func (c *Chunk) Value() *value.Map {
 	low := value.MapOf("state", c.Module, "name", c.Name, "__sls__", c.SLS, "__env__", c.Env, "__id__", c.ID)
 	low.Update(c.Args)
+	for _, arg := range c.batched {
+		low.Set(arg.Key, spellOut(arg.Value))
+	}
 	low.Set("fun", value.String(c.Function))
 	return low
 }
@@ -115,6 +120,7 @@ func NewChunk(module, function string, args *value.Map) *Chunk {
 	for _, kind := range kinds {
 		if v := args.At(string(kind)); v != nil {
 			c.Requisites = appendRequisites(c.Requisites, Arg{string(kind), v, args.Pos(value.String(kind))})
+			c.setBatchesAside(kind)
 		}
 	}
 	return c

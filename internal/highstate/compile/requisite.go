@@ -80,6 +80,8 @@ type Requisite struct {
 	Kind Kind
 	Target
 	Pos source.Pos
+	// Batch, if not nil, stands in place of the target.
+	Batch *Batch
 }
 
 // appendRequisites reads an argument that is a requisite. An entry without a target names nothing.
@@ -87,12 +89,14 @@ func appendRequisites(list []Requisite, arg Arg) []Requisite {
 	for i, item := range value.Listed(arg.Value) {
 		pos := itemPos(arg.Value, i, arg.Pos)
 		entry, isMap := item.(*value.Map)
-		if !isMap && item != nil {
-			list = append(list, Requisite{Kind(arg.Key), Target{AnyModule, value.Str(item)}, pos})
+		if batch, is := item.(*Batch); is {
+			list = append(list, Requisite{Kind: Kind(arg.Key), Pos: pos, Batch: batch})
+		} else if !isMap && item != nil {
+			list = append(list, Requisite{Kind: Kind(arg.Key), Target: Target{AnyModule, value.Str(item)}, Pos: pos})
 		}
 		for key, target := range entry.All() {
 			if module, _, _ := strings.Cut(value.Str(key), "."); target != nil {
-				list = append(list, Requisite{Kind(arg.Key), Target{module, value.Str(target)}, pos})
+				list = append(list, Requisite{Kind: Kind(arg.Key), Target: Target{module, value.Str(target)}, Pos: pos})
 			}
 		}
 	}

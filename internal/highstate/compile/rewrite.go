@@ -14,8 +14,11 @@ import (
 type rewriter struct {
 	finder
 	additions []*addition
-	lists     map[listKey]*value.List
+	lists     map[listKey]*addedList
 	byAlias   map[alias]*addition
+
+	broadcasts map[broadcastKey]*broadcast
+	wholeFiles map[string]*Batch // all states of an SLS
 }
 
 // alias is a state under the ID or name by which others know it. Salt adds
@@ -35,8 +38,16 @@ type listKey struct {
 	kind Kind
 }
 
+type broadcastKey struct {
+	sls  string
+	kind Kind
+}
+
 func (h *High) rewriteRequisites(excluded exclusions, disabled []string) {
-	w := rewriter{finder: finder{High: h}, lists: map[listKey]*value.List{}, byAlias: map[alias]*addition{}}
+	w := rewriter{
+		finder: finder{High: h}, lists: map[listKey]*addedList{}, byAlias: map[alias]*addition{},
+		broadcasts: map[broadcastKey]*broadcast{}, wholeFiles: map[string]*Batch{},
+	}
 	wanted := func(k Kind) bool { return (k.isRewritten() || k == Prereq) && !slices.Contains(disabled, string(k)) }
 	for _, block := range h.Blocks {
 		if excluded.hasSLS(block.SLS) {
@@ -65,6 +76,10 @@ func (w *rewriter) rewrite(from located, r Requisite) {
 		w.cannotExtend(r.Target, found, from.block, r.Pos)
 		return
 	}
+	if r.Module == WholeSLS && len(found) > 0 && r.Kind != use && r.Kind != useIn {
+		w.rewriteForSLS(from, r, found)
+		return
+	}
 	for _, other := range found {
 		switch r.Kind {
 		case use:
@@ -72,21 +87,59 @@ func (w *rewriter) rewrite(from located, r Requisite) {
 		case useIn:
 			w.lend(from, other)
 		case Prereq:
-			w.addRequisite(other.byID(), Prerequired, from, r.Pos)
+			w.list(other.byID(), Prerequired, r.Pos).add(from.target().value(), r.Pos)
 		case prereqIn:
-			w.addRequisite(from.byID(), Prerequired, other, r.Pos)
+			w.list(from.byID(), Prerequired, r.Pos).add(other.target().value(), r.Pos)
 			fallthrough
 		default:
 			named := other.byID()
 			if r.Module == other.Module {
 				named.name = r.Pattern
 			}
-			w.addRequisite(named, Kind(strings.TrimSuffix(string(r.Kind), "_in")), from, r.Pos)
+			w.list(named, r.Kind.reversed(), r.Pos).add(from.target().value(), r.Pos)
 		}
 	}
 }
 
-func (l located) byID() alias { return alias{l.State, l.block.ID} }
+// rewriteForSLS visits the states of an SLS once for each kind, however many requisites name it.
+func (w *rewriter) rewriteForSLS(from located, r Requisite, members []located) {
+	if r.Kind == prereqIn {
+		w.list(from.byID(), Prerequired, r.Pos).add(w.wholeFile(r.Pattern, members), r.Pos)
+	}
+	key := broadcastKey{r.Pattern, r.Kind.reversed()}
+	if w.broadcasts[key] == nil {
+		b := &broadcast{Batch: &Batch{}}
+		for _, member := range members {
+			list := w.list(member.byID(), key.kind, r.Pos)
+			list.add(b.Batch, r.Pos)
+			list.follows = b
+		}
+		w.broadcasts[key] = b
+	}
+	w.broadcasts[key].add(Requisite{Target: from.target(), Pos: r.Pos})
+}
+
+func (w *rewriter) wholeFile(sls string, members []located) *Batch {
+	if w.wholeFiles[sls] == nil {
+		batch := &Batch{}
+		for _, member := range members {
+			batch.Entries = append(batch.Entries, Requisite{Target: member.target()})
+		}
+		w.wholeFiles[sls] = batch
+	}
+	return w.wholeFiles[sls]
+}
+
+// reversed returns the requisite that the target of prereq or of an _in form gets.
+func (k Kind) reversed() Kind {
+	if k == Prereq {
+		return Prerequired
+	}
+	return Kind(strings.TrimSuffix(string(k), "_in"))
+}
+
+func (l located) byID() alias    { return alias{l.State, l.block.ID} }
+func (l located) target() Target { return Target{l.Module, l.block.ID} }
 
 func (w *rewriter) addArg(to alias, arg Arg) {
 	added := w.byAlias[to]
@@ -97,15 +150,14 @@ func (w *rewriter) addArg(to alias, arg Arg) {
 	added.args = append(added.args, arg)
 }
 
-func (w *rewriter) addRequisite(to alias, kind Kind, target located, pos source.Pos) {
-	list := w.lists[listKey{to, kind}]
+func (w *rewriter) list(of alias, kind Kind, pos source.Pos) *addedList {
+	list := w.lists[listKey{of, kind}]
 	if list == nil {
-		list = value.NewList()
-		w.lists[listKey{to, kind}] = list
-		w.addArg(to, Arg{Key: string(kind), Value: list, Pos: pos})
+		list = &addedList{List: value.NewList()}
+		w.lists[listKey{of, kind}] = list
+		w.addArg(of, Arg{Key: string(kind), Value: list.List, Pos: pos})
 	}
-	list.Append(value.MapOf(target.Module, target.block.ID))
-	list.Places = append(list.Places, pos)
+	return list
 }
 
 // lend gives a state the arguments of another that it lacks, apart from names and the plain requisites.

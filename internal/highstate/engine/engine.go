@@ -146,7 +146,7 @@ func (r *run) prepare(n *graph.Node, previewing bool) verdict {
 	}
 	for _, edge := range edges {
 		if ahead := r.pull(edge, previewing); ahead != nil {
-			return verdict{instead: newResult(n.Chunk, Failed, describeCycle(r.path, ahead, edge.Pos))}
+			return verdict{instead: newResult(n.Chunk, Failed, describeCycle(r.path, ahead, edge.PosOf(ahead)))}
 		}
 		if r.stopped {
 			return verdict{}

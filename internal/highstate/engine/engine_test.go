@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -143,23 +144,28 @@ func TestStatesSeeTheirNeighbours(t *testing.T) {
 func BenchmarkRun(b *testing.B) {
 	h := moduletest.NewHost(b, moduletest.Setup{})
 	options := engine.Options{States: function.NewRegistry("state", test.States())}
+	wholeFile := func(int, int) *value.Map { return value.MapOf("sls", "file0") }
 	for _, shape := range []struct {
-		name   string
-		target func(i, half int) *value.Map
+		name, kind string
+		target     func(i, half int) *value.Map
 	}{
-		{"pairs", func(i, _ int) *value.Map { return value.MapOf("test", fmt.Sprintf("a-%d-x", i)) }},
-		{"chain", func(i, half int) *value.Map {
+		{"pairs", "require", func(i, _ int) *value.Map { return value.MapOf("test", fmt.Sprintf("a-%d-x", i)) }},
+		{"chain", "require", func(i, half int) *value.Map {
 			return value.MapOf("test", fmt.Sprintf("%c-%d-x", "ba"[(i+1)/half], (i+1)%half))
 		}},
-		{"sls", func(int, int) *value.Map { return value.MapOf("sls", "file0") }},
-		{"one glob", func(int, int) *value.Map { return value.MapOf("test", "a-*") }},
-		{"many globs", func(i, _ int) *value.Map { return value.MapOf("test", fmt.Sprintf("a-%d-*", i)) }},
+		{"sls", "require", wholeFile},
+		{"sls by require_in", "require_in", wholeFile},
+		{"sls by prereq", "prereq", wholeFile},
+		{"sls by prereq_in", "prereq_in", wholeFile},
+		{"one glob", "require", func(int, int) *value.Map { return value.MapOf("test", "a-*") }},
+		{"many globs", "require", func(i, _ int) *value.Map { return value.MapOf("test", fmt.Sprintf("a-%d-*", i)) }},
+		{"many open globs", "require", func(i, _ int) *value.Map { return value.MapOf("test", fmt.Sprintf("*a-%d-*", i)) }},
 	} {
 		for _, size := range []int{500, 1000, 10000} {
 			needed, needing := value.NewMap(0), value.NewMap(0)
 			for i := range size / 2 {
 				needed.Set(fmt.Sprintf("a-%d-x", i), state("test.nop", "order", 2*size+i))
-				needing.Set(fmt.Sprintf("b-%d-x", i), state("test.nop", "order", i+1, "require", value.NewList(shape.target(i, size/2))))
+				needing.Set(fmt.Sprintf("b-%d-x", i), state("test.nop", "order", i+1, shape.kind, value.NewList(shape.target(i, size/2))))
 			}
 			b.Run(fmt.Sprintf("%s/%d", shape.name, size), func(b *testing.B) {
 				for b.Loop() {
@@ -172,4 +178,42 @@ func BenchmarkRun(b *testing.B) {
 			})
 		}
 	}
+}
+
+// A requisite on an SLS is shared by its states, which must make no difference.
+func TestAnSLSTargetEqualsItsStatesByID(t *testing.T) {
+	h := moduletest.NewHost(t, moduletest.Setup{})
+	options := engine.Options{States: function.NewRegistry("state", test.States())}
+	kinds := []string{"require_in", "watch_in", "onchanges_in", "onfail_in", "prereq_in"}
+	functions := rapid.SampledFrom([]string{"test.nop", "test.succeed_with_changes", "test.fail_without_changes"})
+	rapid.Check(t, func(t *rapid.T) {
+		inner, short, long, all := value.NewMap(0), value.NewMap(0), value.NewMap(0), value.NewList()
+		for i := range rapid.IntRange(1, 3).Draw(t, "inner") {
+			inner.Set(fmt.Sprint("a", i), state(functions.Draw(t, "function"), "order", rapid.IntRange(1, 9).Draw(t, "order")))
+			all.Append(value.MapOf("test", fmt.Sprint("a", i)))
+		}
+		for i := range rapid.IntRange(1, 5).Draw(t, "outer") {
+			id, name, kind, order := fmt.Sprint("b", i), functions.Draw(t, "function"), rapid.SampledFrom(kinds).Draw(t, "kind"), rapid.IntRange(1, 9).Draw(t, "order")
+			written, meant := value.NewList(value.MapOf("sls", "file0")), all
+			if rapid.Bool().Draw(t, "by ID") {
+				written = value.NewList(rapid.SampledFrom(all.Items).Draw(t, "target"))
+				meant = written
+			}
+			short.Set(id, state(name, "order", order, kind, written))
+			long.Set(id, state(name, "order", order, kind, meant))
+		}
+		describe := func(outer *value.Map) (lines []string) {
+			for _, result := range run(h, options, inner, outer) {
+				low := result.Chunk.Value()
+				for _, kind := range kinds {
+					low.Delete(kind)
+				}
+				lines = append(lines, fmt.Sprintln(value.Repr(low), result.Status, result.Changed(), result.PassedOver))
+			}
+			return lines
+		}
+		if got, want := describe(short), describe(long); !slices.Equal(got, want) {
+			t.Fatalf("got\n%s\nwant\n%s", got, want)
+		}
+	})
 }

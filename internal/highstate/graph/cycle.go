@@ -39,15 +39,17 @@ func (w *cycleWalk) visit(n *Node) {
 		// A prereq only looks ahead. Its mirror does the waiting.
 		if edge.Kind != compile.Prereq {
 			w.path = append(w.path[:at], Step{n, edge.Requisite})
-			w.follow(edge.Group)
+			w.follow(edge)
 		}
 	}
 	w.path, w.depth[n] = w.path[:at], -1
 }
 
-func (w *cycleWalk) follow(group *Group) {
+func (w *cycleWalk) follow(edge Edge) {
+	group, step := edge.Group, len(w.path)-1
 	for w.done[group] < len(group.Members) && len(w.cycles) < w.limit {
 		at := w.done[group]
+		w.path[step].Pos = edge.PosOf(group.Members[at])
 		if depth := w.depth[group.Members[at]]; depth > 0 {
 			w.note(w.path[depth-1:])
 			return

@@ -3,10 +3,12 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"brine/internal/highstate/compile"
+	"brine/internal/source"
 )
 
 // Graph is chunks with their requisites resolved. It is never changed.
@@ -40,7 +42,13 @@ type Group struct {
 	Members []*Node
 
 	needers []*Node // the states that require or watch it
+	// Of a batch: where each member is named, and the entries that name none.
+	places  map[*Node]source.Pos
+	missing []compile.Requisite
 }
+
+// PosOf returns where the edge names one of its states.
+func (e Edge) PosOf(member *Node) source.Pos { return cmp.Or(e.places[member], e.Pos) }
 
 // Resolve finds the states that each requisite names. It leaves out the disabled kinds of requisite.
 func Resolve(chunks []*compile.Chunk, disabled []string) *Graph {
@@ -51,20 +59,64 @@ func Resolve(chunks []*compile.Chunk, disabled []string) *Graph {
 		g.Nodes[i] = &nodes[i]
 	}
 	g.index, g.dependents = &index{nodes: g.Nodes}, sync.OnceValue(g.groupsByMember)
-	groups := map[compile.Target]*Group{}
+	res := resolver{g, map[compile.Target]*Group{}, map[*compile.Batch]*Group{}}
 	for _, node := range g.Nodes {
 		for _, r := range node.Requisites {
-			if slices.Contains(disabled, string(r.Kind)) {
-				continue
+			if !slices.Contains(disabled, string(r.Kind)) {
+				res.link(node, r)
 			}
-			if groups[r.Target] == nil {
-				groups[r.Target] = g.newGroup(g.index.match(r.Target))
-			}
-			node.add(Edge{r, groups[r.Target]})
 		}
 	}
 	g.mirrorPrereqs()
 	return g
+}
+
+// resolver makes one group for each target and each batch.
+type resolver struct {
+	*Graph
+	targets map[compile.Target]*Group
+	batches map[*compile.Batch]*Group
+}
+
+func (res resolver) link(node *Node, r compile.Requisite) {
+	if r.Batch == nil {
+		node.add(Edge{r, res.ofTarget(r.Target)})
+		return
+	}
+	group := res.ofBatch(r.Batch)
+	for _, entry := range group.missing {
+		res.link(node, compile.Requisite{Kind: r.Kind, Target: entry.Target, Pos: cmp.Or(entry.Pos, r.Pos)})
+	}
+	if len(group.Members) > 0 {
+		node.add(Edge{r, group})
+	}
+}
+
+func (res resolver) ofTarget(t compile.Target) *Group {
+	if res.targets[t] == nil {
+		res.targets[t] = res.newGroup(res.index.match(t))
+	}
+	return res.targets[t]
+}
+
+func (res resolver) ofBatch(batch *compile.Batch) *Group {
+	if group := res.batches[batch]; group != nil {
+		return group
+	}
+	group := res.newGroup(nil)
+	res.batches[batch], group.places = group, make(map[*Node]source.Pos, len(batch.Entries))
+	for _, entry := range batch.Entries {
+		members := res.index.match(entry.Target)
+		if len(members) == 0 {
+			group.missing = append(group.missing, entry)
+		}
+		for _, member := range members {
+			if _, seen := group.places[member]; !seen {
+				group.places[member], group.Members = entry.Pos, append(group.Members, member)
+			}
+		}
+	}
+	return group
 }
 
 func (g *Graph) newGroup(members []*Node) *Group {
@@ -97,8 +149,9 @@ func (g *Graph) mirrorPrereqs() {
 			if mirror == nil {
 				mirror = g.newGroup(nil)
 				mirrors[edge.Group] = mirror
-				r := compile.Requisite{Kind: compile.Prerequired, Target: compile.Target{Module: node.Module, Pattern: node.ID}, Pos: edge.Pos}
+				r := compile.Requisite{Kind: compile.Prerequired, Target: compile.Target{Module: node.Module, Pattern: node.ID}}
 				for _, target := range edge.Members {
+					r.Pos = edge.PosOf(target)
 					target.add(Edge{r, mirror})
 				}
 			}

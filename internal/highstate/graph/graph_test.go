@@ -14,7 +14,7 @@ func TestIndexFindsWhatAScanFinds(t *testing.T) {
 	word := rapid.StringOfN(rapid.RuneFrom([]rune("abé]")), 0, 4, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		var chunks []*compile.Chunk
-		for range rapid.IntRange(1, 12).Draw(t, "size") {
+		for range rapid.IntRange(1, 60).Draw(t, "size") {
 			chunks = append(chunks, &compile.Chunk{Module: "test", ID: word.Draw(t, "id"), Name: word.Draw(t, "name")})
 		}
 		glob := rapid.StringOfN(rapid.RuneFrom([]rune("abé*?[]!")), 0, 5, -1).Draw(t, "glob")

@@ -2,8 +2,8 @@ package graph
 
 import (
 	"cmp"
+	"index/suffixarray"
 	"slices"
-	"sort"
 	"strings"
 
 	"brine/internal/highstate/compile"
@@ -19,9 +19,15 @@ type index struct {
 
 // names finds nodes by a text or a glob.
 type names struct {
-	nodes              map[string][]*Node
-	byPrefix, bySuffix []string // the texts, sorted from their start and from their end
+	nodes map[string][]*Node
+
+	// For globs: all texts, each between two edges, and where each one begins in that.
+	joined *suffixarray.Index
+	texts  []string
+	starts []int
 }
+
+const textEdge = "\x00"
 
 func (x *index) match(t compile.Target) []*Node {
 	if x.byName.nodes == nil {
@@ -62,38 +68,46 @@ func (ns *names) match(glob string) []*Node {
 	return slices.Compact(found)
 }
 
-// candidates returns the texts that begin as a glob does, or those that end as it does, whichever are fewer.
+// candidates returns the texts that hold the rarest fixed part of a glob.
 func (ns *names) candidates(glob string) []string {
-	if ns.byPrefix == nil {
-		for text := range ns.nodes {
-			ns.byPrefix = append(ns.byPrefix, text)
-		}
-		slices.Sort(ns.byPrefix)
-		ns.bySuffix = slices.SortedFunc(slices.Values(ns.byPrefix), compareFromEnd)
+	if ns.joined == nil {
+		ns.join()
 	}
-	prefix, suffix := glob[:strings.IndexAny(glob, "*?[")], glob[strings.LastIndexAny(glob, "*?[]")+1:]
-	begin := span(ns.byPrefix, prefix, strings.Compare, strings.HasPrefix)
-	end := span(ns.bySuffix, suffix, compareFromEnd, strings.HasSuffix)
-	if len(end) < len(begin) {
-		return end
-	}
-	return begin
-}
-
-// span returns the sorted texts that have an affix.
-func span(sorted []string, affix string, compare func(a, b string) int, has func(text, affix string) bool) []string {
-	first, _ := slices.BinarySearchFunc(sorted, affix, compare)
-	rest := sorted[first:]
-	return rest[:sort.Search(len(rest), func(i int) bool { return !has(rest[i], affix) })]
-}
-
-func compareFromEnd(a, b string) int {
-	for i := 1; i <= min(len(a), len(b)); i++ {
-		if c := cmp.Compare(a[len(a)-i], b[len(b)-i]); c != 0 {
-			return c
+	parts := fixedParts(textEdge + glob + textEdge)
+	for limit := 8; limit <= len(ns.texts); limit *= 4 {
+		for _, part := range parts {
+			if offsets := ns.joined.Lookup([]byte(part), limit); len(offsets) < limit {
+				return ns.textsAt(offsets)
+			}
 		}
 	}
-	return cmp.Compare(len(a), len(b))
+	return ns.texts
+}
+
+func (ns *names) join() {
+	var joined []byte
+	for text := range ns.nodes {
+		ns.texts, ns.starts = append(ns.texts, text), append(ns.starts, len(joined))
+		joined = append(joined, textEdge+text+textEdge...)
+	}
+	ns.joined = suffixarray.New(joined)
+}
+
+func (ns *names) textsAt(offsets []int) []string {
+	texts := make([]string, len(offsets))
+	for i, offset := range offsets {
+		after, _ := slices.BinarySearch(ns.starts, offset+1)
+		texts[i] = ns.texts[after-1]
+	}
+	return texts
+}
+
+// fixedParts returns texts that every match of a glob holds. It passes over all from the first bracket to the last.
+func fixedParts(glob string) []string {
+	if open := strings.IndexByte(glob, '['); open >= 0 {
+		glob = glob[:open] + "*" + glob[strings.LastIndexAny(glob, "[]")+1:]
+	}
+	return strings.FieldsFunc(glob, func(r rune) bool { return r == '*' || r == '?' })
 }
 
 // Hint returns "; did you mean TARGET?" for a target that names no state, or "". It reads every node.
