@@ -12,10 +12,12 @@ import (
 	"brine/internal/account"
 )
 
-// Caller is who asks, by the kernel's word.
+// Caller is who asks, by the kernel's word or by a password.
 type Caller struct {
 	UID  int
 	Name string
+	// External is set for a user of external_auth, who has no account on this host.
+	External bool
 	// Who is the name for the audit trail, with the user who logged in if that is another, as under sudo.
 	Who string
 }
@@ -36,6 +38,11 @@ func CallerOf(conn *net.UnixConn) (Caller, error) {
 
 // Self identifies this process.
 func Self() Caller { return caller(os.Geteuid(), os.Getpid()) }
+
+// External identifies a user of external_auth, who asks from an address.
+func External(name, address string) Caller {
+	return Caller{UID: -1, Name: name, External: true, Who: fmt.Sprintf("%s (through the API, from %s)", name, address)}
+}
 
 func caller(uid, pid int) Caller {
 	c := Caller{UID: uid, Name: account.UserName(uid)}

@@ -58,13 +58,30 @@ func (b *Bus) Offer(ctx context.Context, tag string, fire func()) error {
 }
 
 // Listen returns a listener for the tags that pass a test. If it falls too far behind, it is dropped.
-func (b *Bus) Listen(wants func(tag string) bool) *Listener { return b.attach(wants, false) }
+func (b *Bus) Listen(wants func(tag string) bool) *Listener { return b.attach(&Listener{wants: wants}) }
 
 // ListenSteadily returns a listener that is never dropped, and that Offer waits for.
-func (b *Bus) ListenSteadily(wants func(tag string) bool) *Listener { return b.attach(wants, true) }
+func (b *Bus) ListenSteadily(wants func(tag string) bool) *Listener {
+	return b.attach(&Listener{wants: wants, steady: true})
+}
 
-func (b *Bus) attach(wants func(string) bool, steady bool) *Listener {
-	l := &Listener{bus: b, wants: wants, steady: steady, added: make(chan struct{}, 1), taken: make(chan struct{}, 1)}
+// Tap has Fire itself call take, which must be quick. With no queue between them, it misses nothing.
+func (b *Bus) Tap(wants func(tag string) bool, take func(Event)) {
+	b.attach(&Listener{wants: wants, tap: take})
+}
+
+// Waiting counts the events that listeners have yet to read.
+func (b *Bus) Waiting() (count int) {
+	for _, l := range b.current() {
+		l.mu.Lock()
+		count += len(l.waiting)
+		l.mu.Unlock()
+	}
+	return count
+}
+
+func (b *Bus) attach(l *Listener) *Listener {
+	l.bus, l.added, l.taken = b, make(chan struct{}, 1), make(chan struct{}, 1)
 	b.changing.Lock()
 	defer b.changing.Unlock()
 	b.listeners.Store(new(append(slices.Clone(b.current()), l)))

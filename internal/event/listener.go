@@ -17,6 +17,7 @@ type Listener struct {
 	bus          *Bus
 	wants        func(tag string) bool
 	steady       bool
+	tap          func(Event) // if set, nothing waits
 	added, taken chan struct{}
 
 	mu      sync.Mutex
@@ -29,6 +30,10 @@ type Listener struct {
 func (l *Listener) Close() { l.bus.detach(l) }
 
 func (l *Listener) add(e Event) {
+	if l.tap != nil {
+		l.tap(e)
+		return
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	defer signal(l.added)

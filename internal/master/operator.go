@@ -23,6 +23,17 @@ type operator struct {
 	caller  control.Caller
 	watcher *watcher
 	depth   int // of runners that call runners
+	// promisedJID is the id of the next call, if a user of the API has been told it already.
+	promisedJID string
+}
+
+// nextJID is the master's, after the id that has been promised.
+func (o *operator) nextJID(now time.Time) string {
+	if jid := o.promisedJID; jid != "" {
+		o.promisedJID = ""
+		return jid
+	}
+	return o.master.nextJID(now)
 }
 
 var operatorMux = sync.OnceValue(func() *pubsub.Mux[*operator] {

@@ -1,6 +1,14 @@
 package master
 
+import "brine/internal/api"
+
 // startServices starts the optional parts of a master.
 func (m *master) startServices() error {
-	return m.startAutomation()
+	if err := m.startMetrics(); err != nil {
+		return err
+	}
+	if err := m.startAutomation(); err != nil {
+		return err
+	}
+	return api.Start(m.ctx, m.config, m.sealer, &gateway{master: m}, m.log)
 }
