@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -19,6 +18,7 @@ import (
 
 	"brine/internal/heap"
 	"brine/internal/output"
+	"brine/internal/program"
 	"brine/internal/spell"
 	"brine/internal/version"
 )
@@ -49,7 +49,10 @@ type usageError struct{ error }
 func Usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // Name is the name under which this program was started.
-func Name() string { return filepath.Base(os.Args[0]) }
+func Name() string { return program.Name() }
+
+// execute is replaced in the build that writes the manual.
+var execute = (*cobra.Command).ExecuteContextC
 
 // Run runs a command line, reports its error, and returns the exit status.
 func Run(root *cobra.Command, args []string) int {
@@ -57,10 +60,15 @@ func Run(root *cobra.Command, args []string) int {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	prepare(root)
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(command *cobra.Command, args []string) {
+		command.Example = program.Examples(command.Example)
+		help(command, args)
+	})
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	go heap.Govern(ctx)
-	command, err := root.ExecuteContextC(ctx)
+	command, err := execute(root, ctx)
 	if status, ok := errors.AsType[Status](err); ok || err == nil {
 		return int(status)
 	}

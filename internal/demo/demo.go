@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"brine/internal/program"
 	"brine/keys"
 )
 
@@ -52,7 +53,7 @@ func Run(ctx context.Context, keep bool) (err error) {
 	}
 	_ = fleet.Process.Signal(syscall.SIGTERM) // it may have ended by itself
 	if err = errors.Join(err, fleet.Wait(), os.RemoveAll(dir)); err == nil {
-		fmt.Println("\n# The fleet is stopped and its folder is gone. 'ctl demo --keep' leaves it running.")
+		fmt.Printf("\n# The fleet is stopped and its folder is gone. '%s demo --keep' leaves it running.\n", program.Name())
 	}
 	return err
 }
@@ -62,7 +63,7 @@ func play(ctx context.Context, self, dir string) error {
 		return err
 	}
 	for _, step := range steps {
-		fmt.Printf("\n# %s\n$ ctl %s\n", step.comment, asTyped(step.args))
+		fmt.Printf("\n# %s\n$ %s %s\n", step.comment, program.Name(), asTyped(step.args))
 		command := exec.CommandContext(ctx, self, append(step.args, "-c", configDir(dir, "master"))...)
 		command.Stdout, command.Stderr = os.Stdout, os.Stderr
 		if err := command.Run(); err != nil {
@@ -95,12 +96,13 @@ func awaitKeys(ctx context.Context, dir string) error {
 
 // handOver leaves a copy of this program, because "go run" removes its own.
 func handOver(self, dir string, pid int) error {
-	program, err := os.ReadFile(self)
+	copied := filepath.Join(dir, program.Name())
+	content, err := os.ReadFile(self)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, "ctl"), program, 0o755)
+		err = os.WriteFile(copied, content, 0o755)
 	}
 	fmt.Printf("\n# The fleet is still running. Its states are in %s/states, and its pillar in %[1]s/pillar. Try:\n", dir)
-	fmt.Printf("%s/ctl -c %s '*' state.apply test=True\n", dir, configDir(dir, "master"))
+	fmt.Printf("%s -c %s '*' state.apply test=True\n", copied, configDir(dir, "master"))
 	fmt.Printf("# To stop it and remove its folder:\nkill %d; rm -r %s\n", pid, dir)
 	return err
 }

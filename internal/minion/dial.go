@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"brine/internal/config"
+	"brine/internal/program"
 	"brine/internal/value"
 	"brine/internal/version"
 	"brine/keys"
@@ -37,7 +38,7 @@ func newDialer(c *config.Config) (*dialer, error) {
 		d.masters = append(d.masters, master)
 	}
 	if len(d.masters) == 0 || c.Text("master_type") == "disable" {
-		return nil, errors.New("this minion has no master; name one in the setting master, or use 'salt-call --local'")
+		return nil, fmt.Errorf("this minion has no master; name one in the setting master, or use '%s --local'", program.Command("salt-call"))
 	}
 	if c.Bool("random_master") {
 		rand.Shuffle(len(d.masters), func(i, j int) { d.masters[i], d.masters[j] = d.masters[j], d.masters[i] })
@@ -69,11 +70,11 @@ type notAccepted struct {
 
 func (e *notAccepted) Error() string {
 	advice := map[keys.State]string{
-		keys.Unaccepted: "has not accepted the key of %[2]s yet; on the master, run: salt-key -a %[2]s",
-		keys.Rejected:   "has rejected the key of %[2]s; to undo that, run on the master: salt-key --include-rejected -a %[2]s",
-		keys.Denied:     "holds another key for the id %[2]s; if this host replaces that one, run on the master: salt-key -d %[2]s",
+		keys.Unaccepted: "has not accepted the key of %[2]s yet; on the master, run: %[3]s -a %[2]s",
+		keys.Rejected:   "has rejected the key of %[2]s; to undo that, run on the master: %[3]s --include-rejected -a %[2]s",
+		keys.Denied:     "holds another key for the id %[2]s; if this host replaces that one, run on the master: %[3]s -d %[2]s",
 	}[e.state]
-	return fmt.Sprintf("the master %[1]s "+cmp.Or(advice, "has deleted the key of %[2]s"), e.master, e.id)
+	return fmt.Sprintf("the master %[1]s "+cmp.Or(advice, "has deleted the key of %[2]s"), e.master, e.id, program.Command("salt-key"))
 }
 
 // greet returns a session once the key is accepted. With waiting set, the
