@@ -5,7 +5,7 @@ set -e
 for role in master minion; do
   ln -sf brine-$role.service /usr/lib/systemd/system/salt-$role.service
   # dpkg masks the service of a removed package.
-  if command -v deb-systemd-helper >/dev/null; then deb-systemd-helper unmask salt-$role.service; fi
+  if [ "$1" = configure ]; then deb-systemd-helper unmask salt-$role.service; fi
   # rpm puts the edited settings of a removed package aside.
   if [ -f /etc/salt/$role.rpmsave ] && [ ! -e /etc/salt/$role ]; then cp -p /etc/salt/$role.rpmsave /etc/salt/$role; fi
 done

@@ -11,7 +11,7 @@ description: Salt's command and service names for Brine
 conflicts: [salt, salt-common, salt-master, salt-minion, salt-ssh]
 overrides:
   deb:
-    depends: [brine-minion | brine]
+    depends: [brine-minion | brine, init-system-helpers]
     scripts: {postinstall: salt-installed.sh, postremove: salt-removed.sh}
   rpm:
     depends: [(brine-minion or brine)]

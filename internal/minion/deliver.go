@@ -2,10 +2,12 @@ package minion
 
 import (
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
 	"brine/internal/process"
+	"brine/modules"
 	"brine/pubsub"
 )
 
@@ -84,13 +86,17 @@ func (d *daemon) resume() error {
 	return err
 }
 
-// How long a stopping minion lets jobs go on. A state run may be what stops it;
-// its time is within the 90 seconds that systemd allows.
+// How long a stopping minion lets jobs go on. A state run or an upgrade of
+// packages may be what stops it; its time is within the 90 seconds that systemd allows.
 const (
 	jobGrace      = 2 * time.Second
 	stateRunGrace = 75 * time.Second
 	lastGrace     = 2 * time.Second
 )
+
+func mayRestartMinion(f *modules.Func) bool {
+	return runsStates(f) || strings.HasPrefix(f.Name, "pkg.")
+}
 
 // leave ends the running jobs, and waits until their results are safe.
 func (d *daemon) leave() {
@@ -101,9 +107,9 @@ func (d *daemon) leave() {
 	var longest time.Duration
 	for _, j := range d.running.all() {
 		var grace time.Duration
-		if j.calls(runsStates) {
+		if j.calls(mayRestartMinion) {
 			grace = stateRunGrace
-			d.log.Warn("waiting for a state run to end before stopping; signal again to stop at once", "jid", j.JID)
+			d.log.Warn("waiting for a state run or the package manager to end before stopping; signal again to stop at once", "jid", j.JID)
 		} else if j.writes() {
 			grace = jobGrace
 		}

@@ -6,19 +6,29 @@ import (
 	"testing"
 
 	"brine/internal/testhost"
+	"brine/internal/version"
 	"brine/modules/service/servicetest"
 )
 
-// A manager installs packages. Its scripts find the release to install in $RELEASE.
-type manager struct{ program, install, remove string }
+// A manager installs release 1. Its upgrade is the words of a job that installs release 2, and takes a while after that.
+type manager struct{ program, install, upgrade, remove string }
 
-const allPackages = " brine brine-master brine-minion brine-salt"
+const (
+	allPackages = " brine brine-master brine-minion brine-salt"
+	dnf         = "dnf -y --releasever=1 --disablerepo=* "
+)
 
-var managers = []manager{
-	{"apt-get", `apt-get -o Dir::State::Lists=/tmp/lists install -y "$BRINE_TEST_BIN/$RELEASE"/*.deb`, "apt-get purge -y" + allPackages},
-	// On a Debian host, no rpm provides the shell that the packages' scripts need.
-	{"rpm", `rpm -U --nodeps "$BRINE_TEST_BIN/$RELEASE"/*.rpm`, "rpm -e" + allPackages},
-}
+var managers = []manager{{
+	program: "apt-get",
+	install: `apt-get install -y "$BRINE_TEST_BIN"/1/*.deb; echo 'post-invoke=sleep 3' >/etc/dpkg/dpkg.cfg.d/slow`,
+	upgrade: `pkg.install reinstall=True sources="[$(cd "$BRINE_TEST_BIN"/2; for f in *.deb; do echo "{${f%%_*}: $PWD/$f},"; done | xargs)]"`,
+	remove:  "rm /etc/dpkg/dpkg.cfg.d/slow; apt-get purge -y" + allPackages,
+}, {
+	program: "dnf",
+	install: dnf + `install "$BRINE_TEST_BIN"/1/*.rpm`,
+	upgrade: `state.single cmd.run "` + dnf + `upgrade $BRINE_TEST_BIN/2/*.rpm"`,
+	remove:  dnf + "remove" + allPackages,
+}}
 
 const keysAndSettings = "find /etc/salt -type f | sort | xargs sha256sum"
 
@@ -28,7 +38,7 @@ func TestPackagesUnderSystemd(t *testing.T) {
 			needPackages(t, m.program, "logrotate")
 			servicetest.UnderSystemd(t, func(t *testing.T) {
 				leaveCheckout(t)
-				testhost.Shell(t, "mkdir -p /tmp/lists/partial; RELEASE=1; "+m.install)
+				testhost.Shell(t, "rm -rf /var/lib/apt/lists/*; "+m.install)
 				testhost.Expect(t, "systemctl is-active brine-master brine-minion || true", "inactive\ninactive")
 				prints(t, "brine demo", "$ brine '*' test.ping")
 				startFleet(t)
@@ -85,12 +95,10 @@ systemctl restart brine-minion`)
 
 // upgradeByAJob has the minion upgrade itself and its master, whose restarts must not lose the job's result.
 func upgradeByAJob(t *testing.T, m manager) {
-	t.Setenv("UPGRADE", m.install)
 	t.Setenv("OLD", testhost.Shell(t, "pgrep -d '|' '^brine-'"))
-	t.Setenv("JOB", testhost.Shell(t, `
-brine --async web1 cmd.retcode "$UPGRADE" python_shell=True env="{RELEASE: 2, BRINE_TEST_BIN: $BRINE_TEST_BIN}" | grep -oE '[0-9]{20}'`))
-	succeeds(t, `brine run --out=txt jobs.lookup_jid "$JOB" | grep web1`)
-	testhost.Expect(t, `brine run --out=txt jobs.lookup_jid "$JOB"`, "web1: 0")
+	t.Setenv("JOB", testhost.Shell(t, "brine --async web1 "+m.upgrade+" | grep -oE '[0-9]{20}'"))
+	succeeds(t, `brine run jobs.lookup_jid "$JOB" | grep web1`)
+	prints(t, `brine run jobs.lookup_jid "$JOB"`, version.Brine+"-2")
 	succeeds(t, `! pgrep '^brine-' | grep -xE "$OLD" && salt web1 test.ping`)
 	testhost.Expect(t, "systemctl is-enabled brine-master brine-minion; systemctl is-active salt-minion", "enabled\nenabled\nactive")
 }
