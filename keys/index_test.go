@@ -12,9 +12,9 @@ import (
 	"brine/keys"
 )
 
-func newIndex(t *testing.T, changed func(string)) (keys.Ring, *keys.Index) {
+func newIndex(t *testing.T, changed func(string)) (keys.Ring, *keys.RingIndex) {
 	ring := keys.Ring(filepath.Join(t.TempDir(), "pki"))
-	x := must(keys.NewIndex(ring, changed))
+	x := must(keys.WatchRing(ring, changed))
 	t.Cleanup(func() { _ = x.Close() })
 	return ring, x
 }

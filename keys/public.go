@@ -29,6 +29,15 @@ func ReadPublic(path string) (Public, error) {
 	if err != nil {
 		return "", err
 	}
+	key, err := ParsePublic(text)
+	if err != nil {
+		return "", fmt.Errorf("%s holds no public key: %w", path, err)
+	}
+	return key, nil
+}
+
+// ParsePublic reads the text of a PEM file.
+func ParsePublic(text []byte) (_ Public, err error) {
 	block, _ := pem.Decode(bytes.TrimPrefix(text, []byte("\ufeff")))
 	var key crypto.PublicKey
 	switch {
@@ -40,7 +49,7 @@ func ReadPublic(path string) (Public, error) {
 		key, err = x509.ParsePKIXPublicKey(block.Bytes)
 	}
 	if err != nil {
-		return "", fmt.Errorf("%s holds no public key: %w", path, err)
+		return "", err
 	}
 	return PublicOf(key)
 }

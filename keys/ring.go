@@ -50,7 +50,7 @@ func CheckID(id string) error {
 	return nil
 }
 
-// Ring is a master's pki folder, with the keys of its minions.
+// Ring is a master's pki folder as the Keeper of its minions' keys.
 type Ring string
 
 // Prepare makes the folders.
@@ -82,13 +82,22 @@ func (r Ring) List(state State) ([]string, error) {
 	return ids, nil
 }
 
-// read returns a key, and whether its file is there. A file that holds no key matches none.
-func (r Ring) read(state State, id string) (Public, bool) {
-	key, err := ReadPublic(r.Path(state, id))
-	return key, !errors.Is(err, fs.ErrNotExist)
+// Text returns the file of a key.
+func (r Ring) Text(state State, id string) ([]byte, error) { return os.ReadFile(r.Path(state, id)) }
+
+// Filed returns the keys of an id.
+func (r Ring) Filed(id string) (Filed, error) {
+	filed := Filed{}
+	for _, state := range States {
+		if key, err := ReadPublic(r.Path(state, id)); !errors.Is(err, fs.ErrNotExist) {
+			filed[state] = key
+		}
+	}
+	return filed, nil
 }
 
-func (r Ring) write(state State, id string, key Public) error {
+// File adds a key.
+func (r Ring) File(state State, id string, key Public) error {
 	return atomicfile.Write(r.Path(state, id), key.PEM(), 0o644)
 }
 
@@ -104,17 +113,4 @@ func (r Ring) Move(id string, from, to State) error {
 		return err
 	}
 	return os.Rename(r.Path(from, id), r.Path(to, id))
-}
-
-// Find returns the state of the key that a peer has proved, or "" if it is not filed.
-func (r Ring) Find(id string, key Public) State {
-	for _, state := range []State{Rejected, Accepted, Unaccepted} {
-		if filed, found := r.read(state, id); found && (filed == key || state == Rejected) {
-			return state
-		}
-	}
-	if filed, _ := r.read(Denied, id); filed == key {
-		return Denied
-	}
-	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"brine/internal/config"
 	"brine/internal/fileserver"
 	"brine/internal/function"
+	"brine/internal/master"
 	"brine/internal/minion"
 	"brine/keys"
 )
@@ -50,7 +51,12 @@ func offer(words []string, typed string) ([]string, cobra.ShellCompDirective) {
 }
 
 func minionIDs(c *config.Config, state keys.State) []string {
-	ids, _ := keys.Ring(c.Text("pki_dir")).List(state) // who may not read them gets no suggestions
+	keeper, done, err := master.OpenKeys(c)
+	if err != nil {
+		return nil
+	}
+	defer done()
+	ids, _ := keeper.List(state) // who may not read them gets no suggestions
 	// A minion chooses its id, which must mean nothing to the operator's shell.
 	return slices.DeleteFunc(ids, func(id string) bool { return strings.ContainsAny(id, " $`'\";&|<>(){}!*?[]") })
 }

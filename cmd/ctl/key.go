@@ -9,6 +9,7 @@ import (
 	"brine/internal/cli"
 	"brine/internal/config"
 	"brine/internal/ctl"
+	"brine/internal/master"
 	"brine/keys"
 )
 
@@ -97,7 +98,16 @@ func (f *keyFlags) run(in invocation) error {
 	if f.quiet {
 		in.display.Reset(io.Discard)
 	}
-	k := ctl.Keys{Config: in.config, Display: in.display, Yes: f.yes}
+	if action == "gen-keys" {
+		_, err := keys.LoadPair(f.newKeyDir, globs)
+		return err
+	}
+	keeper, done, err := master.OpenKeys(in.config)
+	if err != nil {
+		return err
+	}
+	defer done()
+	k := ctl.Keys{Config: in.config, Display: in.display, Keeper: keeper, Yes: f.yes}
 	switch action {
 	case "accept":
 		return k.Change(in.ctx, globs, f.states(keys.Rejected, f.rejected), keys.Accepted)
@@ -111,9 +121,6 @@ func (f *keyFlags) run(in invocation) error {
 		return k.Describe(globs, "")
 	case "trust-grains":
 		return k.TrustGrains(in.ctx, globs)
-	case "gen-keys":
-		_, err := keys.LoadPair(f.newKeyDir, globs)
-		return err
 	}
 	return k.List(globs)
 }

@@ -1,12 +1,14 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"brine/internal/cli"
+	"brine/internal/control"
 	"brine/internal/ctl"
 	"brine/internal/master"
 	"brine/internal/value"
@@ -45,6 +47,9 @@ func runCommand(name string) *cobra.Command {
 
 func callRunner(in invocation, call pubsub.Invocation) error {
 	client, err := ctl.Connect(in.config)
+	if errors.Is(err, control.ErrNoMaster) && call.Function == master.MoveInRunner {
+		return moveIn(in, call)
+	}
 	if err != nil {
 		return err
 	}
@@ -66,6 +71,17 @@ func callRunner(in invocation, call pubsub.Invocation) error {
 		return err
 	}
 	return cli.Status(1)
+}
+
+func moveIn(in invocation, call pubsub.Invocation) error {
+	if call.HasArguments() {
+		return cli.Usage("%s takes no arguments; the setting database says where to", call.Function)
+	}
+	moved, err := master.MoveIn(in.config)
+	if err != nil {
+		return err
+	}
+	return in.display.Print(value.Of(moved), "", false)
 }
 
 func printRunnerDocs(in invocation) error {

@@ -24,10 +24,9 @@ import (
 type Keys struct {
 	Config  *config.Config
 	Display *cli.Display
+	Keeper  keys.Keeper
 	Yes     bool // change without asking
 }
-
-func (k Keys) ring() keys.Ring { return keys.Ring(k.Config.Text("pki_dir")) }
 
 // found maps each state to the ids in it, in the order of keys.States.
 type found map[keys.State][]string
@@ -40,9 +39,12 @@ func (k Keys) match(globs string, states []keys.State) (found, error) {
 	}
 	matched := found{}
 	for _, state := range states {
-		ids, err := k.ring().List(state)
+		ids, err := k.Keeper.List(state)
+		if errors.Is(err, os.ErrPermission) {
+			err = fmt.Errorf("%w; run this as root or as the master's user", err)
+		}
 		if err != nil {
-			return nil, fmt.Errorf("%w; run this as root or as the master's user", err)
+			return nil, err
 		}
 		matched[state] = slices.DeleteFunc(ids, func(id string) bool {
 			return !slices.ContainsFunc(compiled, func(glob pattern.Glob) bool { return glob.Match(id) })
@@ -78,8 +80,7 @@ func (k Keys) List(word string) error {
 func (k Keys) Describe(globs, hashType string) error {
 	matched, err := k.match(globs, keys.States)
 	described := value.NewMap(0)
-	add := func(section, name, path string) {
-		text, readErr := os.ReadFile(path)
+	add := func(section, name string, text []byte, readErr error) {
 		detail := string(text)
 		if readErr == nil && hashType != "" {
 			detail, readErr = keys.Fingerprint(text, hashType)
@@ -88,13 +89,14 @@ func (k Keys) Describe(globs, hashType string) error {
 		err = errors.Join(err, readErr)
 	}
 	for _, name := range []string{"master.pem", "master.pub"} {
-		if _, statErr := os.Stat(k.Config.Path("pki_dir", name)); hashType != "" && statErr == nil && pattern.Match(globs, name) {
-			add("local", name, k.Config.Path("pki_dir", name))
+		if text, readErr := os.ReadFile(k.Config.Path("pki_dir", name)); hashType != "" && !errors.Is(readErr, os.ErrNotExist) && pattern.Match(globs, name) {
+			add("local", name, text, readErr)
 		}
 	}
 	for _, state := range keys.States {
 		for _, id := range matched[state] {
-			add(string(state), id, k.ring().Path(state, id))
+			text, readErr := k.Keeper.Text(state, id)
+			add(string(state), id, text, readErr)
 		}
 	}
 	if err != nil {

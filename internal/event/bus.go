@@ -12,6 +12,7 @@ type Bus struct {
 	changing  sync.Mutex
 	listeners atomic.Pointer[[]*Listener]
 	offering  sync.Mutex
+	audience  func(present bool) // guarded by changing
 }
 
 func (b *Bus) current() []*Listener {
@@ -35,6 +36,35 @@ func (b *Bus) Fire(e Event) {
 		if l.wants(e.Tag) {
 			l.add(e)
 		}
+	}
+}
+
+// Show is Fire for an event of another master's. It goes to the audience alone: the listeners that are not steady.
+func (b *Bus) Show(e Event) {
+	for _, l := range b.current() {
+		if !l.steady && l.wants(e.Tag) {
+			l.add(e)
+		}
+	}
+}
+
+// OnAudience sets who is told, whenever a listener comes or goes, whether there is an audience. It must not block.
+func (b *Bus) OnAudience(tell func(present bool)) {
+	b.changing.Lock()
+	defer b.changing.Unlock()
+	b.audience = tell
+}
+
+// RepeatAudience tells that again.
+func (b *Bus) RepeatAudience() {
+	b.changing.Lock()
+	defer b.changing.Unlock()
+	b.tellOfAudience()
+}
+
+func (b *Bus) tellOfAudience() {
+	if b.audience != nil {
+		b.audience(slices.ContainsFunc(b.current(), func(l *Listener) bool { return !l.steady }))
 	}
 }
 
@@ -85,6 +115,7 @@ func (b *Bus) attach(l *Listener) *Listener {
 	b.changing.Lock()
 	defer b.changing.Unlock()
 	b.listeners.Store(new(append(slices.Clone(b.current()), l)))
+	b.tellOfAudience()
 	return l
 }
 
@@ -92,4 +123,5 @@ func (b *Bus) detach(l *Listener) {
 	b.changing.Lock()
 	defer b.changing.Unlock()
 	b.listeners.Store(new(slices.DeleteFunc(slices.Clone(b.current()), func(other *Listener) bool { return other == l })))
+	b.tellOfAudience()
 }

@@ -58,7 +58,7 @@ func (m *master) send(d *delivery) {
 	m.setDeadline(d, time.Now().Add(acknowledgeTime))
 	switch {
 	case d.probe:
-		d.minion.session.jobs.Post(j.encode(true))
+		d.minion.session.post(j, true)
 	case !d.replayed && d.status == pubsub.Queued && setsGrains(j.Job):
 		// The trusted grains change first, because the minion reports its new ones at once.
 		d.replayed, d.held = true, true
@@ -72,7 +72,7 @@ func (m *master) send(d *delivery) {
 			return nil
 		})
 	default:
-		d.minion.session.jobs.Post(j.message)
+		d.minion.session.post(j, false)
 		m.advance(d, pubsub.Sent)
 	}
 }

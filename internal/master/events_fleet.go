@@ -2,7 +2,8 @@ package master
 
 import (
 	"cmp"
-	"os"
+	"errors"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -28,8 +29,8 @@ func (m *master) announceAuth(p *peer, id string, state keys.State, failure erro
 // announceKeys tells of those changes that have come about.
 func (m *master) announceKeys(changes []control.KeyChange) {
 	for _, change := range changes {
-		_, err := os.Stat(keys.Ring(m.config.Text("pki_dir")).Path(cmp.Or(change.To, change.From), change.ID))
-		if (err == nil) == (change.To != "") {
+		_, err := m.keys.Text(cmp.Or(change.To, change.From), change.ID)
+		if change.To != "" && err == nil || change.To == "" && errors.Is(err, fs.ErrNotExist) {
 			m.fire("salt/key", func() news { return news{data: value.MapOf("result", true, "act", keyAct(change.To), "id", change.ID)} })
 		}
 	}
@@ -41,6 +42,10 @@ func (m *master) announcePresence() {
 	for m.ctx.Err() == nil {
 		time.Sleep(max(m.config.Seconds("loop_interval"), time.Second))
 		present := value.Strs(value.Listed((&operator{master: m}).presence(presenceArgs{}, true)))
+		if !m.partners.leads() {
+			before = present
+			continue
+		}
 		if !slices.Equal(present, before) {
 			m.fire("salt/presence/change", func() news {
 				return news{data: value.MapOf("new", without(present, before), "lost", without(before, present))}

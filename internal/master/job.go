@@ -52,13 +52,25 @@ func (j *job) encode(probe bool) pubsub.Message {
 	return pubsub.Published.With(sent)
 }
 
+func (j *job) messageFor(probe bool) pubsub.Message {
+	if probe {
+		return j.encode(true)
+	}
+	return j.message
+}
+
 func (j *job) tell(event control.Event) {
 	if j.watcher != nil {
 		j.watcher.event(event)
 	}
 }
 
-func (m *master) tellAdmin(jid string, event control.Event) {
+// tellAdmin passes a note to whoever watches a job, if that is an administrator.
+func (m *master) tellAdmin(jid string, note control.Event) {
+	m.partners.deskFor(jid).takeNote(jid, note)
+}
+
+func (m *master) takeNote(jid string, event control.Event) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if j := m.jobs[jid]; j != nil && j.deliveries[event.Minion] != nil && j.watcher != nil && j.watcher.admin {
@@ -173,11 +185,14 @@ func (m *master) wrote(j *job) {
 	go m.closeJob(j.JID)
 }
 
+// storeAgainAfter is the pause before a failed write is tried again.
+const storeAgainAfter = 5 * time.Second
+
 // closeJob outlasts a full disk, because a job that stays open in the store is never pruned.
 func (m *master) closeJob(jid string) {
 	err := m.store.CloseJob(jid)
 	for m.logFailure(err); err != nil && m.ctx.Err() == nil; err = m.store.CloseJob(jid) {
-		time.Sleep(5 * time.Second)
+		time.Sleep(storeAgainAfter)
 	}
 }
 

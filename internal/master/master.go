@@ -1,6 +1,6 @@
 // Package master serves minions on two ports and operators on a Unix socket:
 // it admits keys, resolves targets, follows each job to its end, and renders
-// pillar. It may import minion (for its functions), store, control and all below them.
+// pillar. It may import minion (for its functions), store, cluster, control and all below them.
 package master
 
 import (
@@ -34,6 +34,7 @@ type master struct {
 	sealer   *keys.Sealer
 	keys     *keys.Index
 	store    *store.Store
+	partners partners
 	rules    *acl.Rules
 	pillars  pillarBudget
 	events   event.Bus
@@ -52,10 +53,19 @@ type master struct {
 	lastJID string
 }
 
-// Serve runs a master until ctx ends.
+// Serve runs a master until ctx ends. One that its partners have taken for dead starts afresh.
 func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	for {
+		life, end := context.WithCancelCause(ctx)
+		err := serve(life, end, c, log)
+		if end(nil); ctx.Err() != nil || !errors.Is(context.Cause(life), store.ErrExpelled) {
+			return err
+		}
+		log.Warn("starting afresh: " + store.ErrExpelled.Error())
+	}
+}
+
+func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, log *slog.Logger) error {
 	m := &master{
 		ctx: ctx, config: c, log: log, started: time.Now(), settings: settingsForMinions(c),
 		minions: map[string]*minion{}, peers: map[string]map[*peer]bool{}, topics: map[string]*peer{}, jobs: map[string]*job{},
@@ -69,25 +79,18 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 		return err
 	}
 	defer m.store.Close()
-	if m.keys, err = keys.NewIndex(keys.Ring(c.Text("pki_dir")), m.keyChanged); err != nil {
+	err = m.meetPartners(end)
+	if m.partners != nil {
+		defer m.partners.part()
+	}
+	if err != nil {
 		return err
 	}
-	defer m.keys.Close()
-	if err := m.loadMinions(); err != nil {
-		return err
-	}
-	if err := m.resumeJobs(); err != nil {
-		return err
-	}
-	go m.keys.Follow(func(err error) { log.Error(err.Error()) })
 	if err := m.startServices(); err != nil {
 		return err
 	}
 	return m.listen()
 }
-
-// OpenStore opens the job store of a master.
-func OpenStore(c *config.Config) (*store.Store, error) { return store.Open(c.DataPath("master.db")) }
 
 func (m *master) configure() (err error) {
 	if m.rules, err = acl.New(m.config); err != nil {
@@ -171,6 +174,9 @@ func (m *master) pruneUntilStopped() {
 		case <-m.ctx.Done():
 			return
 		case <-time.After(interval):
+		}
+		if !m.partners.leads() {
+			continue
 		}
 		if keepJobs > 0 {
 			m.logFailure(m.store.Prune(time.Now().Add(-keepJobs)))

@@ -2,6 +2,7 @@ package master
 
 import (
 	"bytes"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -19,7 +20,9 @@ type minion struct {
 	key keys.Public
 
 	// Guarded by master.mu.
-	session    *peer // takes its jobs; nil while it is not connected
+	session    session   // takes its jobs; nil while it is not connected
+	spare      []session // older ones, which their masters have yet to see ending
+	due        time.Time // until then it is likely to turn up at some master
 	welcomed   time.Time
 	seen       bool // it has had a session since the master started
 	deliveries map[*delivery]bool
@@ -32,6 +35,7 @@ type minion struct {
 
 	facts   sync.Mutex // guards the rest; held while its pillar renders
 	record  store.Minion
+	unsaved bool                 // the record waits for the store
 	pillars map[string]*rendered // by environment
 }
 
@@ -70,13 +74,37 @@ func (m *master) loadMinions() error {
 	for _, record := range records {
 		mn := m.minionOf(record.ID)
 		if mn == nil || mn.key != record.Key {
-			go func() { m.logFailure(m.store.DeleteMinion(record.ID, record.Key)) }()
+			go func() { m.logFailure(m.partners.dropRecord(record.ID, record.Key)) }()
 			continue
 		}
-		if mn.record = record; bytes.Equal(record.Trusted, record.Reported) {
-			mn.record.Reported = record.Trusted
-		}
+		mn.adopt(record)
+	}
+	return err
+}
+
+// adopt takes a stored record. The caller holds facts.
+func (mn *minion) adopt(record store.Minion) {
+	if mn.grains.Load() == nil || !bytes.Equal(record.Trusted, mn.record.Trusted) {
 		mn.setGrains(record.Trusted)
+	}
+	record.Trusted = *mn.grains.Load()
+	if mn.record = record; bytes.Equal(record.Trusted, record.Reported) {
+		mn.record.Reported = record.Trusted
+	}
+}
+
+// saveRecord tries again after a failure, because the minion does not report the same grains twice. The caller holds facts.
+func (m *master) saveRecord(mn *minion) error {
+	err := m.store.SetMinion(mn.record)
+	if err != nil && !mn.unsaved {
+		mn.unsaved = true
+		time.AfterFunc(storeAgainAfter, func() {
+			mn.facts.Lock()
+			defer mn.facts.Unlock()
+			if mn.unsaved = false; m.ctx.Err() == nil && slices.Contains(m.lookUp([]string{mn.id}), mn) {
+				_ = m.saveRecord(mn) // the first failure was reported
+			}
+		})
 	}
 	return err
 }
@@ -101,7 +129,7 @@ func (m *master) keyChanged(id string) {
 // forget drops a minion whose key is gone. The caller holds mu.
 func (m *master) forget(mn *minion) {
 	delete(m.minions, mn.id)
-	mn.session = nil
+	mn.session, mn.spare = nil, nil
 	for p := range m.peers[mn.id] {
 		if p.minion.CompareAndSwap(mn, nil) {
 			p.dismiss()
@@ -114,6 +142,6 @@ func (m *master) forget(mn *minion) {
 		mn.facts.Lock()
 		defer mn.facts.Unlock()
 		m.dropPillars(mn)
-		m.logFailure(m.store.DeleteMinion(mn.id, mn.key))
+		m.logFailure(m.partners.dropRecord(mn.id, mn.key))
 	}()
 }

@@ -46,14 +46,21 @@ var peerMux = sync.OnceValue(func() *pubsub.Mux[*peer] {
 	onAccepted(mux, pubsub.StatFiles, (*master).statFiles)
 	onAccepted(mux, pubsub.ReadFile, (*master).readFile)
 	onAccepted(mux, pubsub.ListFiles, (*master).listFiles)
-	onAccepted(mux, pubsub.StartJob, (*master).storeStart)
-	onAccepted(mux, pubsub.ReturnResult, (*master).takeResult)
+	onAccepted(mux, pubsub.StartJob, func(m *master, mn *minion, jid string) (pubsub.Nothing, error) {
+		return m.partners.deskFor(jid).storeStart(mn, jid)
+	})
+	onAccepted(mux, pubsub.ReturnResult, func(m *master, mn *minion, result pubsub.Result) (bool, error) {
+		return m.partners.deskFor(result.JID).takeResult(mn, result)
+	})
 	onAccepted(mux, pubsub.Arrive, (*master).takeArrival)
 	onAccepted(mux, pubsub.SendEvent, (*master).takeEvent)
 	onAccepted(mux, pubsub.RecordRun, (*master).takeRun)
 	onAccepted(mux, pubsub.ChangeMine, (*master).changeMine)
 	onAccepted(mux, pubsub.ReadMine, (*master).serveMine)
-	pubsub.OnNotice(mux, pubsub.Reported, func(p *peer, report pubsub.Report) { p.master.takeReport(p.minion.Load(), report) })
+	pubsub.OnNotice(mux, pubsub.Reported, func(p *peer, report pubsub.Report) {
+		p.master.partners.deskFor(report.JID).takeReport(p.minion.Load(), report)
+	})
+	pubsub.OnNotice(mux, pubsub.Subscribed, func(p *peer, _ pubsub.Nothing) { p.master.subscribeInPlace(p) })
 	pubsub.OnNotice(mux, pubsub.Leaving, func(p *peer, _ pubsub.Nothing) { p.master.leaving(p) })
 	return mux
 })
@@ -141,6 +148,8 @@ func (m *master) offerKey(p *peer, id string) (keys.State, error) {
 		return state
 	})
 	switch {
+	case errors.Is(err, store.ErrUnreachable): // the log says so once, and a stranger gets no detail
+		return "", errors.New("this master cannot reach its database")
 	case err != nil:
 		m.log.Warn("cannot file a key: "+err.Error(), "minion", id)
 	case filed && state == keys.Accepted:
@@ -157,7 +166,9 @@ func (m *master) offerKey(p *peer, id string) (keys.State, error) {
 func (m *master) awaitKeyChange(p *peer, id string) keys.State {
 	select {
 	case <-p.keyChanged:
-		return keys.Ring(m.config.Text("pki_dir")).Find(id, p.conn.Peer)
+		filed, err := m.keys.Filed(id)
+		m.logFailure(err)
+		return filed.Find(p.conn.Peer)
 	case <-p.conn.Context().Done():
 		return ""
 	}
@@ -191,7 +202,7 @@ func (m *master) bind(p *peer) (*minion, string, error) {
 	if m.countPeers(mn, func(other *peer) bool { return !other.guest }) >= maxConnections {
 		return nil, "", fmt.Errorf("this minion has %d connections to the master, which is the limit", maxConnections)
 	}
-	if limit := m.config.Int("max_minions"); limit > 0 && p.hello.Daemon && mn.session == nil && m.countSessions() >= limit {
+	if limit := m.config.Int("max_minions"); limit > 0 && p.hello.Daemon && mn.ownSession() == nil && m.countSessions() >= limit {
 		return nil, "", fmt.Errorf("the master has %d minions, which is its max_minions", limit)
 	}
 	p.minion.Store(mn)
@@ -199,7 +210,7 @@ func (m *master) bind(p *peer) (*minion, string, error) {
 		mn.welcomed = time.Now()
 	}
 	if p.leaveLobby(); p.hello.Daemon {
-		p.topic = rand.Text()
+		p.topic = m.partners.topicPrefix() + rand.Text()
 		m.topics[p.topic] = p
 	}
 	return mn, p.topic, nil
@@ -218,7 +229,7 @@ func (m *master) countPeers(mn *minion, test func(*peer) bool) (n int) {
 func (m *master) countSessions() int {
 	n := len(m.topics)
 	for _, mn := range m.minions {
-		if mn.session != nil {
+		if mn.ownSession() != nil {
 			n++
 		}
 	}

@@ -26,6 +26,9 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 		request.Job.Target, request.Job.TargetKind = strings.Join(request.Minions, ","), targeting.List
 	}
 	target, matches, err := m.permittedTargets(caller, request)
+	if errors.Is(err, store.ErrUnreachable) {
+		return receipt, fmt.Errorf("the job was not sent, and none can be until the database is back: %w", err)
+	}
 	if err != nil {
 		return receipt, err
 	}
@@ -45,6 +48,9 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 	record, masked := m.record(j, matches)
 	entry := store.Entry{At: record.Started, Who: caller.Who, Action: "run " + strings.Join(record.Request.Functions, ","), Subject: record.Request.Target, JID: j.JID}
 	if err := m.store.AddJob(record, entry); err != nil {
+		if errors.Is(err, store.ErrUnreachable) {
+			go m.closeJob(j.JID) // it may be stored all the same, and no master may take it up
+		}
 		return receipt, fmt.Errorf("the job was not sent: %w", err)
 	}
 	m.announceJob(j, receipt.Minions)
@@ -134,10 +140,13 @@ func (m *master) nextJID(now time.Time) string {
 	const layout = "20060102150405.000000"
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	jid := strings.Replace(now.UTC().Format(layout), ".", "", 1)
+	format := func(at time.Time) string {
+		return strings.Replace(m.partners.ownMoment(at).UTC().Format(layout), ".", "", 1)
+	}
+	jid := format(now)
 	if jid <= m.lastJID {
 		last, _ := time.Parse(layout, m.lastJID[:14]+"."+m.lastJID[14:]) // this function made it
-		jid = strings.Replace(last.Add(time.Microsecond).Format(layout), ".", "", 1)
+		jid = format(last.Add(time.Microsecond))
 	}
 	m.lastJID = jid
 	return jid

@@ -88,7 +88,7 @@ func (m *master) awaitGrains(mn *minion) bool {
 		return true
 	}
 	m.mu.Lock()
-	if mn.welcomed.IsZero() && m.countPeers(mn, func(p *peer) bool { return p.hello.Daemon }) > 0 {
+	if mn.welcomed.IsZero() && (time.Now().Before(mn.due) || m.countPeers(mn, func(p *peer) bool { return p.hello.Daemon }) > 0) {
 		mn.welcomed = time.Now()
 	}
 	due := mn.welcomed.Add(firstReportTime)

@@ -23,18 +23,7 @@ func (m *master) unseal(jid string, sealed []byte) (p pending, err error) {
 	return p, err
 }
 
-// resumeJobs takes up the jobs that had open targets when the master last stopped.
-func (m *master) resumeJobs() (err error) {
-	if m.lastJID, err = m.store.LastJID(); err != nil {
-		return err
-	}
-	records, err := m.store.OpenJobs()
-	for i := 0; i < len(records) && err == nil; i++ {
-		err = m.resume(&records[i])
-	}
-	return err
-}
-
+// resume takes up a job that had open targets when its master stopped.
 func (m *master) resume(record *store.Job) error {
 	results, err := m.store.Results(record)
 	if err != nil {
@@ -71,8 +60,10 @@ func (m *master) resumeDelivery(j *job, result store.Result) {
 	switch {
 	case mn == nil, d.probe && d.status == pubsub.Queued:
 		m.giveUp(d)
+	case mn.session != nil:
+		m.send(d)
 	case d.probe || j.Expires.IsZero():
-		m.setDeadline(d, m.started.Add(resumeTime))
+		m.setDeadline(d, time.Now().Add(resumeTime))
 	default:
 		m.setDeadline(d, j.Expires)
 	}

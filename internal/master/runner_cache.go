@@ -58,20 +58,29 @@ func cachedPillar(o *operator, args targetArgs) (*value.Map, error) {
 }
 
 func clearPillar(o *operator, args targetArgs) (bool, error) {
-	_, err := o.eachMatch(args, func(mn *minion) (value.Value, error) {
-		mn.facts.Lock()
-		defer mn.facts.Unlock()
-		o.dropPillars(mn)
-		return nil, nil
+	cleared, err := o.eachMatch(args, func(mn *minion) (value.Value, error) {
+		o.clearPillarOf(mn)
+		return value.Bool(true), nil
 	})
+	if err == nil {
+		o.partners.dropTheirPillars(cleared.Names())
+	}
 	return true, err
 }
 
+func (m *master) clearPillarOf(mn *minion) {
+	mn.facts.Lock()
+	defer mn.facts.Unlock()
+	m.dropPillars(mn)
+}
+
 func clearGrains(o *operator, args targetArgs) (bool, error) {
+	if _, err := clearPillar(o, args); err != nil {
+		return true, err
+	}
 	_, err := o.eachMatch(args, func(mn *minion) (value.Value, error) {
 		mn.facts.Lock()
 		defer mn.facts.Unlock()
-		o.dropPillars(mn)
 		mn.record.Disputed = mn.record.Reported != nil
 		return nil, o.settleDispute(mn)
 	})

@@ -3,7 +3,6 @@ package master
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -195,12 +194,11 @@ func lastRun(o *operator, args searchArgs) (value.Value, error) {
 }
 
 func activeJobs(o *operator, _ noArgs) (*value.Map, error) {
-	o.mu.Lock()
-	jids := slices.Sorted(maps.Keys(o.jobs))
-	o.mu.Unlock()
+	o.awaitStored("")
+	records, err := o.store.OpenJobs()
 	active := value.NewMap(0)
-	for _, jid := range jids {
-		record, results, err := o.storedJob(jid)
+	for _, record := range records {
+		results, err := o.store.Results(&record)
 		if err != nil {
 			return nil, err
 		}
@@ -214,10 +212,10 @@ func activeJobs(o *operator, _ noArgs) (*value.Map, error) {
 			}
 		}
 		if len(running) > 0 {
-			description := summary(record)
+			description := summary(&record)
 			description.Update(value.MapOf("Running", running, "Returned", returned))
-			active.Set(jid, description)
+			active.Set(record.JID, description)
 		}
 	}
-	return active, nil
+	return active, err
 }

@@ -28,6 +28,7 @@ var manageRunners = []*runner{
 		Effect: function.Reads, Output: "yaml", Doc: "List the accepted minions that are not connected."},
 		func(o *operator, args presenceArgs) (value.Value, error) { return o.presence(args, false), nil }),
 	declare(function.Info{Name: "manage.versions", Effect: function.Reads, Doc: "Compare the minions' releases of Brine with the master's."}, versions),
+	moveInRunner,
 }
 
 type targetArgs struct {
@@ -102,7 +103,8 @@ func (o *operator) presence(args presenceArgs, connected bool) value.Value {
 	defer o.mu.Unlock()
 	for _, mn := range minions {
 		if mn.session != nil && connected {
-			host, _, _ := net.SplitHostPort(mn.session.conn.Address())
+			_, address := mn.session.origin()
+			host, _, _ := net.SplitHostPort(address)
 			addresses.Set(mn.id, value.String(host))
 		} else if mn.session == nil && !connected {
 			addresses.Set(mn.id, nil)
@@ -119,7 +121,8 @@ func (m *master) helloOf(id string) pubsub.Hello {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if mn := m.minions[id]; mn != nil && mn.session != nil {
-		return mn.session.hello
+		hello, _ := mn.session.origin()
+		return hello
 	}
 	return pubsub.Hello{}
 }

@@ -41,9 +41,12 @@ func (m *master) takeRun(mn *minion, run pubsub.Run) (nothing pubsub.Nothing, er
 	})
 }
 
-// startSchedule runs the runners of the master's own schedule.
+// startSchedule runs the runners of the master's own schedule. Of several masters, each keeps time and one acts.
 func (m *master) startSchedule() {
 	clock := &schedule.Clock{Ctx: m.ctx, Log: m.log, Run: func(job *schedule.Job) {
+		if !m.partners.leads() {
+			return
+		}
 		o := &operator{master: m, caller: control.Self()}
 		o.caller.Who = "the master's schedule, for " + job.Name
 		if err := o.perform("runner", words.Typed(job.Function, job.Call())); err != nil {

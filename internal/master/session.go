@@ -3,10 +3,79 @@ package master
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"brine/pubsub"
 )
+
+// session is the way to a connected minion: a *peer, or a *farSession. Whoever uses it holds master.mu.
+type session interface {
+	post(j *job, probe bool)
+	origin() (hello pubsub.Hello, address string)
+}
+
+// stage is how far a session has come.
+type stage int
+
+const (
+	begun   stage = iota
+	leaving       // it takes no more jobs, though results may follow
+	ended
+)
+
+func (p *peer) post(j *job, probe bool)        { p.jobs.Post(j.messageFor(probe)) }
+func (p *peer) origin() (pubsub.Hello, string) { return p.hello, p.conn.Address() }
+
+// ownSession returns a minion's session with this master, or nil. The caller holds mu.
+func (mn *minion) ownSession() *peer {
+	own, _ := mn.session.(*peer)
+	for i := 0; own == nil && i < len(mn.spare); i++ {
+		own, _ = mn.spare[i].(*peer)
+	}
+	return own
+}
+
+// attach makes a session the one that takes a minion's jobs. The caller holds mu.
+func (m *master) attach(mn *minion, s session) {
+	if mn.session != nil {
+		mn.spare = append(mn.spare, mn.session)
+	}
+	if mn.session, mn.seen, mn.due = s, true, (time.Time{}); mn.welcomed.IsZero() {
+		mn.welcomed = time.Now()
+	}
+	m.redeliver(mn)
+}
+
+// detach is the reverse. News from two masters comes in either order, so the session before may be the live one.
+func (m *master) detach(mn *minion, s session) {
+	if mn.session != s {
+		mn.spare = slices.DeleteFunc(mn.spare, func(other session) bool { return other == s })
+		return
+	}
+	if mn.session = nil; len(mn.spare) > 0 {
+		last := mn.spare[len(mn.spare)-1]
+		m.detach(mn, last)
+		m.attach(mn, last)
+	}
+}
+
+// endSession follows a session whose connections are gone. The caller holds mu.
+func (m *master) endSession(mn *minion, s session) {
+	if m.detach(mn, s); mn.session == nil {
+		m.awaitReturn(mn)
+	}
+}
+
+// subscribeInPlace begins a session that has only one connection.
+func (m *master) subscribeInPlace(p *peer) {
+	m.mu.Lock()
+	topic := p.topic
+	m.mu.Unlock()
+	if m.beginSession(topic, p.conn) == nil {
+		p.closeSoon()
+	}
+}
 
 // serveSubscriber joins a connection to the publish port with the one that was given its topic.
 func (m *master) serveSubscriber(jobs *pubsub.Conn) {
@@ -34,13 +103,15 @@ func (m *master) beginSession(topic string, jobs *pubsub.Conn) *peer {
 	}
 	delete(m.topics, topic)
 	mn := p.minion.Load()
-	if old := mn.session; old != nil {
+	old := mn.ownSession()
+	p.jobs = jobs
+	m.log.Info("a minion has connected", "minion", mn.id, "address", p.conn.Address())
+	m.partners.tellOf(p, begun)
+	if m.attach(mn, p); old != nil {
 		m.log.Warn("a new session replaces a minion's old one; if this goes on, two hosts share a key", "minion", mn.id, "old", old.conn.Address(), "new", p.conn.Address())
+		m.detach(mn, old)
 		_ = old.conn.Fail(errors.New("another session has begun"))
 	}
-	p.jobs, mn.session, mn.seen = jobs, p, true
-	m.log.Info("a minion has connected", "minion", mn.id, "address", p.conn.Address())
-	m.redeliver(mn)
 	return p
 }
 
@@ -48,8 +119,9 @@ func (m *master) beginSession(topic string, jobs *pubsub.Conn) *peer {
 func (m *master) leaving(p *peer) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if mn := p.minion.Load(); mn != nil && mn.session == p {
-		mn.session = nil
+	if mn := p.minion.Load(); mn != nil && mn.ownSession() == p {
+		m.partners.tellOf(p, leaving)
+		m.detach(mn, p)
 	}
 }
 
@@ -66,9 +138,9 @@ func (m *master) depart(p *peer, reason error) {
 	}
 	p.jobs.Close()
 	m.log.Info("a minion has disconnected: "+reason.Error(), "minion", p.hello.ID)
-	if mn := p.minion.Load(); mn != nil && (mn.session == p || mn.session == nil) {
-		mn.session = nil
-		m.awaitReturn(mn)
+	m.partners.tellOf(p, ended)
+	if mn := p.minion.Load(); mn != nil {
+		m.endSession(mn, p)
 	}
 }
 
@@ -78,6 +150,6 @@ const returnTime = 5 * time.Second
 // expected says whether a minion without a session is about to have one: it is
 // in the middle of connecting, or the master has only just started. The caller holds mu.
 func (m *master) expected(mn *minion) bool {
-	return !mn.seen && time.Since(m.started) < returnTime ||
+	return !mn.seen && time.Since(m.started) < returnTime || time.Now().Before(mn.due) ||
 		m.countPeers(mn, func(p *peer) bool { return p.hello.Daemon && p.jobs == nil }) > 0
 }

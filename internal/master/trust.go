@@ -65,7 +65,7 @@ func (m *master) takeGrains(mn *minion, report pack.Value) (pubsub.Nothing, erro
 		}
 		m.log.Warn(err.Error(), "minion", mn.id)
 	}
-	m.logFailure(m.store.SetMinion(mn.record))
+	m.logFailure(m.saveRecord(mn))
 	return pubsub.Nothing{}, nil
 }
 
@@ -83,7 +83,7 @@ func (m *master) trustReport(mn *minion) error {
 	}
 	mn.record.Disputed = false
 	mn.trust(reported)
-	return m.store.SetMinion(mn.record)
+	return m.saveRecord(mn)
 }
 
 // settleDispute trusts a minion's new grains, unless they would unlock pillar. The caller holds facts.
@@ -193,7 +193,7 @@ func (m *master) replaySetters(mn *minion, job pubsub.Job) {
 		// A call that fails here fails on the minion too, which says why.
 		if grains, err := modulegrains.Replay(mn.trusted(nil), call.Function, args); err == nil {
 			mn.trust(grains)
-			m.logFailure(m.store.SetMinion(mn.record))
+			m.logFailure(m.saveRecord(mn))
 		}
 	}
 }

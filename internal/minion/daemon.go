@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"brine/internal/config"
-	"brine/pubsub"
 )
 
 // daemon keeps a session with a master, and runs its jobs.
@@ -119,14 +118,11 @@ func (d *daemon) serve(ctx context.Context, address string) (connected bool, rea
 		}
 	}()
 	<-reported.Done()
-	jobs, err := d.dialer.subscribe(s)
+	awaitEnd, err := d.dialer.subscribe(s, d.take)
 	if err != nil {
 		return false, s.requests.Fail(err)
 	}
-	defer context.AfterFunc(s.requests.Context(), jobs.Close)()
 	d.log.Info("connected to the master " + address)
 	go d.arrive(s)
-	var mux pubsub.Mux[*session]
-	pubsub.OnNotice(&mux, pubsub.Published, d.take)
-	return true, fmt.Errorf("lost the master %s: %w", address, s.requests.Fail(mux.Serve(jobs, s)))
+	return true, fmt.Errorf("lost the master %s: %w", address, s.requests.Fail(awaitEnd()))
 }

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"brine/internal/config"
 	"brine/internal/program"
@@ -58,6 +59,9 @@ type session struct {
 	welcome  pubsub.Welcome
 	settings *value.Map
 
+	// take is set once jobs may come on the connection for requests.
+	take atomic.Pointer[func(*session, pubsub.Job)]
+
 	reporting sync.Mutex
 	reported  *loadedGrains
 }
@@ -99,8 +103,13 @@ func (d *dialer) greet(ctx context.Context, address string, waiting func(error))
 			_ = conn.Fail(reason)
 		}
 	})
-	go mux.Serve(conn, conn) //nolint:errcheck // the reason is also the cause of conn.Context
 	s := &session{address: address, requests: conn}
+	pubsub.OnNotice(&mux, pubsub.Published, func(_ *pubsub.Conn, job pubsub.Job) {
+		if take := s.take.Load(); take != nil {
+			(*take)(s, job)
+		}
+	})
+	go mux.Serve(conn, conn) //nolint:errcheck // the reason is also the cause of conn.Context
 	hello := pubsub.Hello{ID: id, Daemon: waiting != nil, PID: os.Getpid(), Version: version.Brine}
 	if s.welcome, err = pubsub.SayHello.Ask(ctx, conn, hello); err == nil {
 		s.settings, err = s.welcome.Settings.UnpackMap()
@@ -111,8 +120,26 @@ func (d *dialer) greet(ctx context.Context, address string, waiting func(error))
 	return s, nil
 }
 
-// subscribe opens the session's second connection, to the same address and key as the first.
-func (d *dialer) subscribe(s *session) (*pubsub.Conn, error) {
+// subscribe has a session's jobs passed to take, and returns the function that waits for its end.
+func (d *dialer) subscribe(s *session, take func(*session, pubsub.Job)) (await func() error, err error) {
+	if strings.HasPrefix(s.welcome.Topic, pubsub.Balanced) {
+		s.take.Store(&take)
+		return func() error {
+			<-s.requests.Context().Done()
+			return context.Cause(s.requests.Context())
+		}, s.requests.Send(pubsub.Subscribed.With(pubsub.Nothing{}))
+	}
+	jobs, err := d.dialPublisher(s)
+	return func() error {
+		defer context.AfterFunc(s.requests.Context(), jobs.Close)()
+		var mux pubsub.Mux[*session]
+		pubsub.OnNotice(&mux, pubsub.Published, take)
+		return mux.Serve(jobs, s)
+	}, err
+}
+
+// dialPublisher opens the session's second connection, to the same address and key as the first.
+func (d *dialer) dialPublisher(s *session) (*pubsub.Conn, error) {
 	host, _, _ := net.SplitHostPort(s.requests.Address())
 	port := s.welcome.PublishPort
 	// A minion behind a forwarded port names the one that it can reach.

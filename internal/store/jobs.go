@@ -31,10 +31,14 @@ type Request struct {
 
 // AddJob stores a new job with its entry in the audit trail.
 func (s *Store) AddJob(job Job, entry Entry) error {
-	return s.write(entry.statement(), statement{
+	return s.write(entry.statement(), job.statement())
+}
+
+func (job Job) statement() statement {
+	return statement{
 		"INSERT INTO jobs (jid, started, request, targets, pending) VALUES ($1, $2, $3, $4, $5)",
 		[]any{job.JID, job.Started.UnixNano(), pack.Marshal(nil, job.Request), pack.Marshal(nil, job.Targets), job.Pending},
-	})
+	}
 }
 
 // SetRequest replaces a job's Request.
@@ -81,18 +85,16 @@ func (s *Store) Jobs() ([]Job, error) {
 
 // LastJID returns the highest job id, or "".
 func (s *Store) LastJID() (string, error) {
-	jids, err := read(s, scanText, "SELECT jid FROM jobs ORDER BY jid DESC LIMIT 1")
+	jids, err := read(s, scanOne[string], "SELECT jid FROM jobs ORDER BY jid DESC LIMIT 1")
 	if len(jids) == 0 {
 		return "", err
 	}
 	return jids[0], nil
 }
 
-func scanText(rows *sql.Rows, text *string) error { return rows.Scan(text) }
-
 // Prune removes the closed jobs that started before a time, one at a time so that other writes get their turn.
 func (s *Store) Prune(before time.Time) error {
-	jids, err := read(s, scanText, "SELECT jid FROM jobs WHERE started < $1 AND pending IS NULL", before.UnixNano())
+	jids, err := read(s, scanOne[string], "SELECT jid FROM jobs WHERE started < $1 AND pending IS NULL", before.UnixNano())
 	for i := 0; i < len(jids) && err == nil; i++ {
 		err = s.write(statement{"DELETE FROM results WHERE jid = $1", []any{jids[i]}}, statement{"DELETE FROM jobs WHERE jid = $1", []any{jids[i]}})
 	}

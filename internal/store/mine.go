@@ -21,11 +21,15 @@ type MineEntry struct {
 func (s *Store) SetMine(minion string, entries []MineEntry) error {
 	statements := []statement{{"DELETE FROM mine WHERE minion = $1", []any{minion}}}
 	for _, e := range entries {
-		statements = append(statements, statement{
-			"INSERT INTO mine (minion, name, public_key, sealed) VALUES ($1, $2, $3, $4)", []any{minion, e.Name, []byte(e.Key), e.Sealed},
-		})
+		e.Minion = minion
+		statements = append(statements, e.statement())
 	}
 	return s.write(statements...)
+}
+
+func (e MineEntry) statement() statement {
+	const query = "INSERT INTO mine (minion, name, public_key, sealed) VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING"
+	return statement{query, []any{e.Minion, e.Name, []byte(e.Key), e.Sealed}}
 }
 
 // MineOf returns a minion's entries, sorted by name.

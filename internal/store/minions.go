@@ -16,11 +16,15 @@ type Minion struct {
 	Disputed bool        // that report has not replaced the trusted grains
 }
 
+const insertMinion = "INSERT INTO minions (id, public_key, trusted, reported, disputed) VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) "
+
+func (m Minion) columns() []any {
+	return []any{m.ID, []byte(m.Key), []byte(m.Trusted), []byte(m.Reported), m.Disputed}
+}
+
 // SetMinion stores a minion's record.
 func (s *Store) SetMinion(m Minion) error {
-	const query = `INSERT INTO minions (id, public_key, trusted, reported, disputed) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (id) DO UPDATE SET public_key = $2, trusted = $3, reported = $4, disputed = $5`
-	return s.write(statement{query, []any{m.ID, []byte(m.Key), []byte(m.Trusted), []byte(m.Reported), m.Disputed}})
+	return s.write(statement{insertMinion + "DO UPDATE SET public_key = $2, trusted = $3, reported = $4, disputed = $5", m.columns()})
 }
 
 // DeleteMinion forgets what a key has reported.
@@ -31,12 +35,19 @@ func (s *Store) DeleteMinion(id string, key keys.Public) error {
 	)
 }
 
+const selectMinions = "SELECT id, public_key, trusted, reported, disputed FROM minions"
+
+func scanMinion(rows *sql.Rows, m *Minion) error {
+	if err := rows.Scan(&m.ID, &m.Key, (*[]byte)(&m.Trusted), (*[]byte)(&m.Reported), &m.Disputed); err != nil {
+		return err
+	}
+	return m.Trusted.Check(0)
+}
+
 // Minions returns every record.
-func (s *Store) Minions() ([]Minion, error) {
-	return read(s, func(rows *sql.Rows, m *Minion) error {
-		if err := rows.Scan(&m.ID, &m.Key, (*[]byte)(&m.Trusted), (*[]byte)(&m.Reported), &m.Disputed); err != nil {
-			return err
-		}
-		return m.Trusted.Check(0)
-	}, "SELECT id, public_key, trusted, reported, disputed FROM minions")
+func (s *Store) Minions() ([]Minion, error) { return read(s, scanMinion, selectMinions) }
+
+// MinionsCalled returns the records that some ids have.
+func (s *Shared) MinionsCalled(ids []string) ([]Minion, error) {
+	return read(s.Store, scanMinion, selectMinions+" WHERE id = ANY($1)", ids)
 }

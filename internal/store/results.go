@@ -32,11 +32,15 @@ func (r Result) statement() statement {
 	return statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value), len(r.Value) > 0}}
 }
 
+func (s *Store) storedResults(jid string) ([]Result, error) {
+	return read(s, func(rows *sql.Rows, r *Result) error {
+		return rows.Scan(&r.JID, &r.Minion, &r.Status, &r.Code, &r.Outputter, (*[]byte)(&r.Value))
+	}, "SELECT jid, minion, status, code, outputter, value FROM results WHERE jid = $1", jid)
+}
+
 // Results returns the status of each target of a job, sorted by minion.
 func (s *Store) Results(job *Job) ([]Result, error) {
-	stored, err := read(s, func(rows *sql.Rows, r *Result) error {
-		return rows.Scan(&r.JID, &r.Minion, &r.Status, &r.Code, &r.Outputter, (*[]byte)(&r.Value))
-	}, "SELECT jid, minion, status, code, outputter, value FROM results WHERE jid = $1", job.JID)
+	stored, err := s.storedResults(job.JID)
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,11 @@
 package store
 
-import (
-	"errors"
-	"fmt"
-)
+import "errors"
+
+var errLaterRelease = errors.New("a later release of Brine wrote it; run that release")
 
 // migrations lead from each version of the schema to the next. A released one is never changed.
+// They serve both engines, in SQLite's names for the types.
 var migrations = []string{`
 CREATE TABLE jobs (
 	jid     TEXT PRIMARY KEY,
@@ -53,25 +53,3 @@ CREATE TABLE audit (
 );
 CREATE INDEX audit_by_time ON audit (at);
 `}
-
-func (s *Store) migrate() error {
-	var version int
-	if err := s.writer.QueryRow("PRAGMA user_version").Scan(&version); err != nil {
-		return err
-	}
-	if version < 0 {
-		return errDamaged
-	}
-	if version > len(migrations) {
-		return errors.New("a later release of Brine wrote it; run that release")
-	}
-	if _, err := s.writer.Exec("PRAGMA journal_mode = WAL"); err != nil {
-		return err
-	}
-	for ; version < len(migrations); version++ {
-		if _, err := s.writer.Exec(fmt.Sprintf("BEGIN IMMEDIATE; %s PRAGMA user_version = %d; COMMIT;", migrations[version], version+1)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
