@@ -3,37 +3,36 @@ package fleettest
 import (
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
 
-// Master is the name of the master among a fleet's hosts. Every other host is a minion with its name as id.
+// Master is the name of the first master among a fleet's hosts. Every host that is not named like it is a minion with its name as id.
 const Master = "master"
 
 // Fleet is a master and its minions. Host NAME has its settings in Dir/NAME/etc,
 // and the trees are Dir/states and Dir/pillar.
 type Fleet struct {
-	Dir                     string
-	PublishPort, ReturnPort int
-	running                 map[string]*exec.Cmd
+	Dir      string
+	Ports    // of Master
+	Masters  []string
+	Database string // that they share, if any
+	ports    map[string]Ports
+	running  map[string]*exec.Cmd
 }
 
 // New writes the settings of a master below dir. Files in Dir/NAME/etc/ROLE.d add to a host's.
 func New(dir string) (*Fleet, error) {
-	f := &Fleet{Dir: dir, running: map[string]*exec.Cmd{}}
-	for _, port := range []*int{&f.PublishPort, &f.ReturnPort} {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			return nil, err
-		}
-		defer listener.Close()
-		*port = listener.Addr().(*net.TCPAddr).Port
+	ports, err := freePorts(1)
+	if err != nil {
+		return nil, err
 	}
+	f := &Fleet{Dir: dir, Ports: ports[0], Masters: []string{Master}, ports: map[string]Ports{Master: ports[0]}, running: map[string]*exec.Cmd{}}
 	return f, f.Configure(Master)
 }
 
@@ -43,20 +42,15 @@ func (f *Fleet) ConfigDir(host string) string { return filepath.Join(f.Dir, host
 // Configure writes a host's main settings file.
 func (f *Fleet) Configure(host string) error {
 	text := fmt.Sprintf("root_dir: %s/%s\nfile_roots: {base: [%[1]s/states]}\npillar_roots: {base: [%[1]s/pillar]}\n", f.Dir, host)
-	if host == Master {
-		text += fmt.Sprintf("interface: 127.0.0.1\npublish_port: %d\nret_port: %d\n", f.PublishPort, f.ReturnPort)
+	if ports, isMaster := f.ports[host]; isMaster {
+		text += fmt.Sprintf("interface: 127.0.0.1\npublish_port: %d\nret_port: %d\n", ports.PublishPort, ports.ReturnPort)
+		if f.Database != "" {
+			text += fmt.Sprintf("database: %q\n", f.Database)
+		}
 	} else {
 		text += fmt.Sprintf("id: %s\nmaster: 127.0.0.1\nmaster_port: %d\nacceptance_wait_time: 1\nenable_fqdns_grains: false\n", host, f.ReturnPort)
 	}
 	return errors.Join(os.MkdirAll(f.ConfigDir(host), 0o755), os.WriteFile(filepath.Join(f.ConfigDir(host), Role(host)), []byte(text), 0o644))
-}
-
-// Role returns the program that a host runs.
-func Role(host string) string {
-	if host == Master {
-		return "master"
-	}
-	return "minion"
 }
 
 // Start starts a host's daemon, behind the words of a wrapper such as "ip netns exec", if there are any.
@@ -115,9 +109,12 @@ func (f *Fleet) Close() (err error) {
 }
 
 // Ctl runs ctl against the master, and returns its standard output.
-func (f *Fleet) Ctl(args ...string) (string, error) {
+func (f *Fleet) Ctl(args ...string) (string, error) { return f.CtlOn(Master, args...) }
+
+// CtlOn is Ctl for any of the masters.
+func (f *Fleet) CtlOn(master string, args ...string) (string, error) {
 	command := exec.Command(filepath.Join(Bin(), "ctl"), args...)
-	command.Env = append(os.Environ(), "SALT_CONFIG_DIR="+f.ConfigDir(Master), "GORACE=atexit_sleep_ms=0")
+	command.Env = append(os.Environ(), "SALT_CONFIG_DIR="+f.ConfigDir(master), "GORACE=atexit_sleep_ms=0")
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("ctl %s: %w\n%s%s", strings.Join(args, " "), err, output, exit.Stderr)
@@ -125,9 +122,9 @@ func (f *Fleet) Ctl(args ...string) (string, error) {
 	return string(output), err
 }
 
-// Up starts the master and some minions, accepts their keys, and waits until all answer.
+// Up starts the masters and some minions, accepts their keys, and waits until all answer.
 func (f *Fleet) Up(minions ...string) error {
-	for _, host := range append([]string{Master}, minions...) {
+	for _, host := range slices.Concat(f.Masters, minions) {
 		if err := f.Start(host); err != nil {
 			return err
 		}

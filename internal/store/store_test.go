@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -31,10 +32,11 @@ func check(t rapid.TB, err error) {
 	}
 }
 
-func open(t *testing.T, dir string) *store.Store {
-	s := must(store.Open(filepath.Join(dir, "a b?#%41", "master.db")))
-	t.Cleanup(func() { _ = s.Close() })
-	return s
+func refused(t *testing.T, err error, why string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), why) {
+		t.Errorf("got %v; want %q", err, why)
+	}
 }
 
 func job(jid string, started int64) store.Job {
@@ -60,19 +62,23 @@ func statuses(s *store.Store, jid string) (text string) {
 	return text
 }
 
-func TestAJobOutlivesTheProcess(t *testing.T) {
+func TestOthersCannotReachTheFile(t *testing.T) {
 	dir := t.TempDir()
-	s := open(t, dir)
-	check(t, s.AddJob(job("1", 1), store.Entry{}))
-	check(t, s.SetResults(result("1", "a", pubsub.Returned, "done")))
+	check(t, sqliteIn(t, dir)().AddJob(job("1", 1), store.Entry{}))
 	for _, path := range must(filepath.Glob(dir + "/*/master.db*")) {
 		if mode := must(os.Stat(path)).Mode() & must(os.Stat(filepath.Dir(path))).Mode(); mode&0o077 != 0 {
 			t.Errorf("others can reach %s", path)
 		}
 	}
+}
+
+func aJobOutlivesTheProcess(t *testing.T, open opener) {
+	s := open()
+	check(t, s.AddJob(job("1", 1), store.Entry{}))
+	check(t, s.SetResults(result("1", "a", pubsub.Returned, "done")))
 	check(t, s.Close())
 
-	s = open(t, dir)
+	s = open()
 	if got := must(s.OpenJobs()); !reflect.DeepEqual(got, []store.Job{job("1", 1)}) || must(s.LastJID()) != "1" || must(s.Job("2")) != nil {
 		t.Errorf("the open jobs are %+v", got)
 	}
@@ -85,8 +91,8 @@ func TestAJobOutlivesTheProcess(t *testing.T) {
 	}
 }
 
-func TestTheOrderOfWritesDoesNotMatter(t *testing.T) {
-	s, n := open(t, t.TempDir()), 0
+func theOrderOfWritesDoesNotMatter(t *testing.T, open opener) {
+	s, n := open(), 0
 	rapid.Check(t, func(t *rapid.T) {
 		n++
 		jid := fmt.Sprint(n)
@@ -102,8 +108,8 @@ func TestTheOrderOfWritesDoesNotMatter(t *testing.T) {
 	})
 }
 
-func TestConcurrentWritesAllArrive(t *testing.T) {
-	s := open(t, t.TempDir())
+func concurrentWritesAllArrive(t *testing.T, open opener) {
+	s := open()
 	var group sync.WaitGroup
 	for n := range 200 {
 		group.Go(func() {
@@ -116,8 +122,8 @@ func TestConcurrentWritesAllArrive(t *testing.T) {
 	group.Wait()
 }
 
-func TestAFailedWriteLeavesNothing(t *testing.T) {
-	s := open(t, t.TempDir())
+func aFailedWriteLeavesNothing(t *testing.T, open opener) {
+	s := open()
 	check(t, s.AddJob(job("1", 1), store.Entry{}))
 	if err := s.AddJob(job("1", 2), store.Entry{}); err == nil || len(must(s.Trail(10))) != 1 {
 		t.Errorf("a second job with the id gives %v, and the trail %v", err, must(s.Trail(10)))
@@ -125,8 +131,8 @@ func TestAFailedWriteLeavesNothing(t *testing.T) {
 	check(t, s.AddJob(job("2", 2), store.Entry{}))
 }
 
-func TestPruningSparesOpenAndNewJobs(t *testing.T) {
-	s := open(t, t.TempDir())
+func pruningSparesOpenAndNewJobs(t *testing.T, open opener) {
+	s := open()
 	for jid, started := range map[string]int64{"old": 1, "open": 2, "new": 100} {
 		check(t, s.AddJob(job(jid, started), store.Entry{At: time.Unix(started, 0), JID: jid}))
 		check(t, s.SetResults(result(jid, "a", pubsub.Returned, "done")))
@@ -146,8 +152,8 @@ func TestPruningSparesOpenAndNewJobs(t *testing.T) {
 	}
 }
 
-func TestAnOldKeyCannotDeleteItsSuccessorsRecord(t *testing.T) {
-	s := open(t, t.TempDir())
+func anOldKeyCannotDeleteItsSuccessorsRecord(t *testing.T, open opener) {
+	s := open()
 	successor := store.Minion{ID: "a", Key: "new\x00\xff", Trusted: pack.Of(value.MapOf("os", "Debian")), Disputed: true}
 	check(t, s.SetMinion(store.Minion{ID: "a", Key: "old"}))
 	check(t, s.SetMinion(successor))
@@ -157,5 +163,30 @@ func TestAnOldKeyCannotDeleteItsSuccessorsRecord(t *testing.T) {
 	}
 	if check(t, s.DeleteMinion("a", successor.Key)); len(must(s.Minions())) > 0 {
 		t.Error("the record is still there")
+	}
+}
+
+func theMineSortsByBytes(t *testing.T, open opener) {
+	s, found := open(), ""
+	for _, id := range []string{"B", "a", "b-2", "b1", "é"} {
+		check(t, s.SetMine(id, []store.MineEntry{{Name: "ip", Key: "key", Sealed: []byte("x")}}))
+	}
+	for _, entry := range must(s.MineNamed("ip", "B", "b1")) {
+		found += entry.Minion + " "
+	}
+	if found != "B a b-2 b1 " {
+		t.Errorf("found %s", found)
+	}
+}
+
+func oddBytesFailNoWrite(t *testing.T, open opener) {
+	const odd = "a\x00\xff'\\"
+	s, r := open(), result("1", "a", pubsub.Returned, odd)
+	r.Outputter = odd
+	check(t, s.AddJob(job("1", 1), store.Entry{Subject: odd}))
+	check(t, s.SetResults(r))
+	check(t, s.SetMine("a", []store.MineEntry{{Name: odd, Key: odd, Sealed: []byte(odd)}, {Name: "a\x00\xfe'\\", Key: odd, Sealed: []byte(odd)}}))
+	if got := must(s.Results(must(s.Job("1"))))[0]; !reflect.DeepEqual(got.Value, r.Value) || must(s.Job(odd)) != nil || len(must(s.MineNamed(odd, "a", "a"))) != 1 {
+		t.Errorf("got %+v", got)
 	}
 }
