@@ -74,7 +74,7 @@ func TestWhatPythonSees(t *testing.T) {
 		`1 / 0`:                                 "_modules/py.py:7: ZeroDivisionError: division by zero\n    return eval(code)",
 		`sys.exit(4)`:                           "_modules/py.py:7: SystemExit: 4",
 		`__import__("salt.client")`:             "Brine does not supply salt.client",
-		`salt.utils.files.rm_rf`:                "Brine does not supply salt.utils.files.rm_rf",
+		`salt.utils.files.shred`:                "Brine does not supply salt.utils.files.shred",
 		`exec("from salt.utils.path import x")`: "Brine does not supply this: cannot import name 'x'",
 		`exec("raise salt.exceptions.CommandExecutionError('no wine')")`: "None no wine",
 

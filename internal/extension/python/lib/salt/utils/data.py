@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -39,3 +39,20 @@ def traverse_dict_and_list(data: Any, key: str, default: Any = None, delimiter: 
 
 
 traverse_dict = traverse_dict_and_list
+
+
+def exactly_n(iterable: Iterable[object], amount: int = 1) -> bool:
+    return sum(map(bool, iterable)) == amount
+
+
+def exactly_one(iterable: Iterable[object]) -> bool:
+    return exactly_n(iterable)
+
+
+def compare_lists(old: Sequence[Any] = (), new: Sequence[Any] = ()) -> dict[str, list[Any]]:
+    sides = {"new": [item for item in new if item not in old], "old": [item for item in old if item not in new]}
+    return {side: items for side, items in sides.items() if items}
+
+
+def stringify(data: Iterable[object]) -> list[str]:
+    return [str(item) for item in data]

@@ -20,3 +20,14 @@ def update(dest: Any, upd: Mapping[Any, Any], recursive_update: bool = True, mer
             new = old + [item for item in new if item not in old]
         dest[key] = new
     return dest
+
+
+def set_dict_key_value(in_dict: Any, keys: str, value: object, delimiter: str = ":") -> Any:
+    *steps, last = keys.split(delimiter)
+    holder = in_dict
+    for step in steps:
+        if not isinstance(holder.get(step), dict):
+            holder[step] = {}
+        holder = holder[step]
+    holder[last] = value
+    return in_dict

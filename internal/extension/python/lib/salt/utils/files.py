@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import fcntl
 import os
+import shutil
 import tempfile
 from collections.abc import Iterator
 from typing import IO, Any
@@ -48,3 +49,20 @@ def remove(path: str) -> None:
 def safe_rm(path: str) -> None:
     with contextlib.suppress(OSError):
         os.remove(path)
+
+
+def rm_rf(path: str) -> None:
+    if os.path.isdir(path) and not os.path.islink(path):
+        shutil.rmtree(path)
+    else:
+        os.remove(path)
+
+
+def get_umask() -> int:
+    with open("/proc/self/status", encoding="utf-8") as status:
+        return next(int(line.split()[1], 8) for line in status if line.startswith("Umask:"))
+
+
+def normalize_mode(mode: int | str | None) -> str | None:
+    """Gives four digits, from a mode whose digits are octal however it is typed."""
+    return None if mode is None else str(mode).strip("'\"").replace("0o", "").lstrip("0").rjust(4, "0")

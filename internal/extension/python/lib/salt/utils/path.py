@@ -20,3 +20,7 @@ def which_bin(exes: Iterable[str]) -> str | None:
 
 def join(first: str, *rest: str) -> str:
     return os.path.normpath(os.path.join(first, *(part.lstrip("/") for part in rest)))
+
+
+def expand(path: str) -> str:
+    return os.path.realpath(os.path.expandvars(os.path.expanduser(path)))
