@@ -74,7 +74,8 @@ func encodeJSON(document value.Value) (string, error) {
 func (x *exchange) answer(document value.Value, err error) {
 	if err != nil {
 		x.status = statusOf(err)
-		document = value.MapOf("status", x.status, "return", err.Error())
+		reason, _, _ := strings.Cut(err.Error(), "\n") // what follows quotes the body, which may hold a password
+		document = value.MapOf("status", x.status, "return", reason)
 	}
 	if document == nil {
 		return

@@ -16,7 +16,7 @@ type callChunk struct {
 	Function string        `arg:"fun,required"`
 	Args     []value.Value `arg:"arg" alias:"args"` // the alias is pepper's
 	Keywords *value.Map    `arg:"kwarg"`
-	Timeout  float64       `arg:"timeout"`
+	Timeout  seconds       `arg:"timeout"`
 	Full     bool          `arg:"full_return"`
 	Others   *value.Map    `arg:"kwargs,keywords"`
 }
@@ -34,7 +34,7 @@ func (x *exchange) callCommand(client string, chunk *value.Map) (command, error)
 		if err != nil || async {
 			return []value.Value{value.MapOf("tag", tag, "jid", jid)}, err
 		}
-		result, err := x.await(jid, ended, cmp.Or(seconds(given.Timeout), x.config.Seconds("rest_timeout")))
+		result, err := x.await(jid, ended, cmp.Or(given.Timeout.Duration, x.config.Seconds("rest_timeout")))
 		answer := control.Answer(result)
 		data := value.MapOf("fun", kind+"."+given.Function, "jid", jid, "user", caller.Name, "return", answer, "success", result.Code == 0)
 		if kind == "wheel" {

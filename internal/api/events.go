@@ -29,7 +29,8 @@ func streamEvents(x *exchange) (value.Value, error) {
 	}()
 	next := x.master.Listen(ctx, x.caller)
 	x.w.Header().Set("Content-Type", "text/event-stream")
-	for err := x.send("retry: 400\n"); err == nil && ctx.Err() == nil; {
+	err := x.send("retry: 400\n")
+	for err == nil && ctx.Err() == nil {
 		err = x.sendEvent(next())
 	}
 	return nil, nil

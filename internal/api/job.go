@@ -3,9 +3,11 @@ package api
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"time"
 
 	"brine/internal/control"
+	"brine/internal/function"
 	"brine/internal/value"
 	"brine/pubsub"
 	"brine/targeting"
@@ -19,10 +21,10 @@ type jobChunk struct {
 	Keywords  *value.Map    `arg:"kwarg"`
 	Kind      string        `arg:"tgt_type" alias:"expr_form"`
 	Delimiter string        `arg:"delimiter"`
-	Timeout   float64       `arg:"timeout"`
+	Timeout   seconds       `arg:"timeout"`
 	Full      bool          `arg:"full_return"`
 	Batch     string        `arg:"batch"`
-	Pause     float64       `arg:"batch_wait"`
+	Pause     seconds       `arg:"batch_wait"`
 	Failhard  *bool         `arg:"failhard"`
 	Subset    *int          `arg:"subset" alias:"sub"`
 }
@@ -33,7 +35,19 @@ var (
 	lackingFields = []string{"ret", "ret_config", "ret_kwargs", "jid", "metadata", "raw", "module_executors", "executor_opts"}
 )
 
-func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }
+// seconds is a field that holds a length of time.
+type seconds struct{ time.Duration }
+
+func (*seconds) Takes() string { return "seconds" }
+
+func (s *seconds) Bind(v value.Value) error {
+	var count float64
+	if err := function.Convert(&count, v); err != nil || !(count >= 0 && count <= 1e9) {
+		return errors.New("expected a number of seconds")
+	}
+	s.Duration = time.Duration(count * float64(time.Second))
+	return nil
+}
 
 func (x *exchange) jobCommand(client string, chunk *value.Map) (command, error) {
 	take(chunk, tuningFields...)
@@ -44,7 +58,7 @@ func (x *exchange) jobCommand(client string, chunk *value.Map) (command, error) 
 	}
 	given, err := bind[jobChunk](client, chunk, lackingFields...)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; the fields are tgt, fun and the like, and the function's own arguments go in arg or kwarg", err)
 	}
 	request, err := x.publication(client, given)
 	caller := x.caller
@@ -63,8 +77,8 @@ func (x *exchange) jobCommand(client string, chunk *value.Map) (command, error) 
 
 func (x *exchange) publication(client string, given jobChunk) (request control.Publication, err error) {
 	request = control.Publication{
-		Delimiter: given.Delimiter, Timeout: cmp.Or(seconds(given.Timeout), x.config.Seconds("timeout")),
-		Pace: control.Pace{Batch: given.Batch, Pause: seconds(given.Pause)},
+		Delimiter: given.Delimiter, Timeout: cmp.Or(given.Timeout.Duration, x.config.Seconds("timeout")),
+		Pace: control.Pace{Batch: given.Batch, Pause: given.Pause.Duration},
 	}
 	request.Job.TargetKind, request.Job.Target = targeting.Given(given.Kind, given.Target)
 	switch client {
@@ -80,9 +94,6 @@ func (x *exchange) publication(client string, given jobChunk) (request control.P
 		if request.Subset = *given.Subset; request.Subset < 1 {
 			return request, errors.New("subset must be 1 or more")
 		}
-	}
-	if request.Timeout < 0 || request.Pace.Pause < 0 {
-		return request, errors.New("timeout and batch_wait must be numbers of seconds")
 	}
 	request.Job.Calls, err = x.calls(given)
 	return request, err

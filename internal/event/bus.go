@@ -97,7 +97,7 @@ func (b *Bus) ListenSteadily(wants func(tag string) bool) *Listener {
 
 // Tap has Fire itself call take, which must be quick. With no queue between them, it misses nothing.
 func (b *Bus) Tap(wants func(tag string) bool, take func(Event)) {
-	b.attach(&Listener{wants: wants, tap: take})
+	b.attach(&Listener{wants: wants, steady: true, tap: take})
 }
 
 // Waiting counts the events that listeners have yet to read.

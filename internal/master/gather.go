@@ -22,6 +22,9 @@ func (o *operator) gather(ctx context.Context, request control.Publication) ([]c
 	results, err := o.follow(ctx, request, 0)
 	j := &job{pending: pending{Job: request.Job}}
 	for i, e := range results {
+		if e.Result.Status == pubsub.NotConnected {
+			continue
+		}
 		results[i].Result = pubsub.Result{JID: e.Result.JID, Status: pubsub.NotConnected, Code: 1}
 		for _, mn := range o.lookUp([]string{e.Minion}) {
 			results[i].Result = o.forStoring(mn, j, e.Result).Result

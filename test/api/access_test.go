@@ -57,7 +57,8 @@ func TestRights(t *testing.T) {
 
 func TestSessions(t *testing.T) {
 	s := newSite(t, users+secure+"  log_access_file: DIR/access\nlog_level: debug\n").up()
-	response := must(s.client.Do(s.request("", "/login", credentials("ann"))))
+	response, err := s.client.Do(s.request("", "/login", credentials("ann")))
+	s.check(err)
 	response.Body.Close()
 	token, cookie := response.Header.Get("X-Auth-Token"), "session_id="+response.Cookies()[0].Value
 	s.expect(response.Header.Get("Set-Cookie"), "HttpOnly; Secure; SameSite=Strict")

@@ -41,6 +41,8 @@ func TestClients(t *testing.T) {
 		{`client=local&tgt=a and&tgt_type=compound&fun=test.ping`, `400 `},
 		{`client=runner&fun=manage.upp`, `400 …manage.up`},
 		{`client=runner_async&fun=jobs.lookup_jid`, `400 …jid`},
+		{`client=runner&fun=manage.up&timeout=-1`, `400 …seconds`},
+		{`client=local&tgt=*&fun=test.arg&arg=` + strings.Repeat("[", 497) + strings.Repeat("]", 497), `400 …deep`},
 		{`[1]`, `400 …a list of maps`},
 		{`{"client": `, `400 …body:1`},
 		{`[{"client": "local", "tgt": "*", "fun": "test.echo", "arg": "never"}, {"client": "locale"}]`, `400 `},

@@ -14,7 +14,7 @@ type stream struct {
 }
 
 func (s *site) listen(token string) stream {
-	response, err := s.client.Do(s.request("", "/events?token="+token, "")) //nolint:bodyclose // by Cleanup
+	response, err := s.client.Do(s.request("", "/events?token="+token, ""))
 	s.check(err)
 	s.t.Cleanup(func() { response.Body.Close() })
 	s.expect(response.Header.Get("Content-Type"), "text/event-stream")
