@@ -10,14 +10,15 @@ import (
 )
 
 type applyFlags struct {
+	via    route
 	target targetFlags
 	pace   paceFlags
 	plan   string
 	yes    bool
 }
 
-func applyCommand() *cobra.Command {
-	var f applyFlags
+func applyCommand(via route) *cobra.Command {
+	f := applyFlags{via: via}
 	command := &cobra.Command{
 		Use:   "apply {TARGET [SLS]... [KEY=VALUE]... | --plan FILE}",
 		Short: "Apply a plan that was reviewed, or nothing",
@@ -47,7 +48,7 @@ func (f *applyFlags) run(in invocation) (err error) {
 	if err := f.pace.apply(&a.Request); err != nil {
 		return err
 	}
-	return in.withClient(func(ctx context.Context, client *ctl.Client) error {
+	return in.along(f.via, func(ctx context.Context, client *ctl.Client) error {
 		if f.plan != "" {
 			return client.ApplyFile(ctx, a, f.plan)
 		}

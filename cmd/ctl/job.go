@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -20,6 +21,7 @@ import (
 )
 
 type jobFlags struct {
+	via                              route
 	target                           targetFlags
 	style                            ctl.Style
 	async, preview, doc, showMissing bool
@@ -32,7 +34,7 @@ type jobFlags struct {
 }
 
 func jobCommand(name string) *cobra.Command {
-	var f jobFlags
+	f := jobFlags{via: toMaster}
 	command := &cobra.Command{
 		Use:   name + " TARGET FUNCTION [ARG]...",
 		Short: "Run a function on the minions that a target matches",
@@ -44,6 +46,11 @@ func jobCommand(name string) *cobra.Command {
 		Args: cobra.ArbitraryArgs,
 	}
 	command.ValidArgsFunction = completeJob(attach(command, f.run))
+	f.add(command)
+	return command
+}
+
+func (f *jobFlags) add(command *cobra.Command) {
 	f.target.add(command)
 	f.pace.add(command)
 	flags := command.Flags()
@@ -63,7 +70,6 @@ func jobCommand(name string) *cobra.Command {
 	flags.BoolVar(&f.style.Summary, "summary", false, "count the answers at the end")
 	flags.BoolVar(&f.style.HideMissing, "hide-timeout", false, "leave out the minions that did not return")
 	flags.BoolVar(&f.showMissing, "show-timeout", false, "list them, whatever the setting show_timeout says")
-	return command
 }
 
 func (f *jobFlags) run(in invocation) error {
@@ -74,21 +80,16 @@ func (f *jobFlags) run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	client, err := ctl.Connect(in.config)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	if f.async || f.preview {
-		return f.publish(in, client, request)
-	}
-	ctx, stop := cli.UntilSignal(in.ctx)
-	defer stop()
 	f.style.Summary = f.style.Summary || in.config.Bool("cli_summary") && in.display.Format == ""
 	f.style.Rollout = f.pace.mayStop()
 	f.style.ShowJID = f.style.ShowJID || in.config.Bool("show_jid")
 	f.style.HideMissing = f.style.HideMissing || !f.showMissing && !in.config.Bool("show_timeout")
-	return client.Show(ctx, request, in.display, f.style)
+	return in.along(f.via, func(ctx context.Context, client *ctl.Client) error {
+		if f.async || f.preview {
+			return f.publish(ctx, in, client, request)
+		}
+		return client.Show(ctx, request, in.display, f.style)
+	})
 }
 
 func (f *jobFlags) request(in invocation) (request control.Publication, err error) {
@@ -116,8 +117,8 @@ func (f *jobFlags) request(in invocation) (request control.Publication, err erro
 	return request, err
 }
 
-func (f *jobFlags) publish(in invocation, client *ctl.Client, request control.Publication) error {
-	receipt, err := client.Publish(in.ctx, request)
+func (f *jobFlags) publish(ctx context.Context, in invocation, client *ctl.Client, request control.Publication) error {
+	receipt, err := client.Publish(ctx, request)
 	switch {
 	case err != nil:
 		return err

@@ -4,15 +4,22 @@ package main
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"brine/internal/cli"
 	"brine/internal/config"
+	"brine/internal/openssh"
 )
 
-func main() { os.Exit(cli.Run(command(cli.Name()), os.Args[1:])) }
+func main() {
+	if openssh.IsAsked() {
+		os.Exit(openssh.Answer())
+	}
+	os.Exit(cli.Run(command(cli.Name()), os.Args[1:]))
+}
 
 func command(name string) *cobra.Command {
 	switch name {
@@ -24,10 +31,12 @@ func command(name string) *cobra.Command {
 		return runCommand(name)
 	case "salt-cp":
 		return copyCommand(name)
+	case "salt-ssh":
+		return saltSSHCommand(name)
 	}
 	root := jobCommand(name)
 	root.AddCommand(keyCommand("key"), runCommand("run"), copyCommand("cp"), demoCommand())
-	root.AddCommand(planCommand(), applyCommand(), driftCommand(), importCommand())
+	root.AddCommand(planCommand(toMaster), applyCommand(toMaster), driftCommand(toMaster), importCommand(), sshCommand())
 	root.AddCommand(validateCommand(), fmtCommand(), consoleCommand(), renderCommand(), explainCommand(), graphCommand())
 	return root
 }
@@ -36,6 +45,7 @@ func command(name string) *cobra.Command {
 type invocation struct {
 	ctx     context.Context
 	config  *config.Config
+	log     *slog.Logger
 	display *cli.Display
 	args    []string
 }
@@ -47,7 +57,7 @@ func attach(command *cobra.Command, run func(invocation) error) *cli.Settings {
 	settings.AddFlags(command.Flags())
 	output.AddFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		c, _, err := settings.Load(config.Master, false)
+		c, log, err := settings.Load(config.Master, false)
 		if err != nil {
 			return err
 		}
@@ -55,7 +65,7 @@ func attach(command *cobra.Command, run func(invocation) error) *cli.Settings {
 		if err != nil {
 			return err
 		}
-		err = run(invocation{command.Context(), c, display, args})
+		err = run(invocation{command.Context(), c, log, display, args})
 		return cmp.Or(display.Close(), err)
 	}
 	return &settings

@@ -35,7 +35,7 @@ func (t *targetFlags) add(command *cobra.Command) {
 		targeting.Compound:   flags.BoolP("compound", cli.FreeShorthand(flags, "C"), false, "the target joins others, as in 'web* and not G@os:Debian'"),
 	}
 	flags.StringVar(&t.delimiter, "delimiter", targeting.DefaultDelimiter, "what separates the keys of a grain or pillar target")
-	flags.Float64VarP(&t.timeout, "timeout", "t", 0, "`seconds` to wait for a minion to take the job; one that runs it is awaited")
+	flags.Float64VarP(&t.timeout, "timeout", cli.FreeShorthand(flags, "t"), 0, "`seconds` to wait for a minion to take the job; one that runs it is awaited")
 }
 
 func (t *targetFlags) request(c *config.Config, target string) (control.Publication, error) {

@@ -26,6 +26,6 @@ func command(name string) *cobra.Command {
   minion call --local test.ping    run one function, with no daemon and no master`,
 	}
 	daemon.Attach(root, config.Minion, minion.Serve)
-	root.AddCommand(callCommand("call"))
+	root.AddCommand(callCommand("call"), visitCommand())
 	return root
 }

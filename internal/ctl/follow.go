@@ -65,8 +65,11 @@ func (c *Client) follow(ctx context.Context, request control.Publication, o obse
 			}
 		case err = <-refused:
 		case <-ctx.Done():
+			if c.standIn != nil {
+				return errors.New("interrupted; where the job has started it goes on, and its result is lost")
+			}
 			return t.abandoned("interrupted")
-		case <-c.conn.Context().Done():
+		case <-c.lost():
 			if len(c.news) == 0 {
 				return t.abandoned("lost the master")
 			}
@@ -74,6 +77,9 @@ func (c *Client) follow(ctx context.Context, request control.Publication, o obse
 		if err == nil && len(c.news) == 0 {
 			err = o.idle()
 		}
+	}
+	if err == nil && len(t.statuses) == 0 {
+		return ErrNoMatch
 	}
 	return err
 }
@@ -96,6 +102,9 @@ func (t *tally) note(event control.Event, o observer) error {
 	status := event.Result.Status
 	switch {
 	case !t.open[event.Minion] || status != "" && event.Result.JID != t.jid:
+	case status == Unmatched:
+		delete(t.statuses, event.Minion)
+		delete(t.open, event.Minion)
 	case status != "" && !status.Open():
 		return t.end(event.Minion, event.Result, o)
 	default:

@@ -42,6 +42,9 @@ func (m *master) runForPillar(name string, args function.Args) (value.Value, err
 	if name != "mine.get" {
 		return nil, fmt.Errorf("a pillar file may call the runner mine.get, and not %s", name)
 	}
+	if m.store == nil { // in a Depot
+		return nil, errNoMaster
+	}
 	read := func(query pubsub.MineQuery) ([]pubsub.MineEntry, error) {
 		if target, err := m.parseTarget(query.TargetKind, query.Target, ""); err == nil && target.UsesPillar() {
 			return nil, errors.New("a pillar file cannot target by pillar; use ids or grains")

@@ -45,12 +45,9 @@ func (mn *minion) trusted(names []string) *value.Map {
 }
 
 func (m *master) takeGrains(mn *minion, report pack.Value) (pubsub.Nothing, error) {
-	grains, err := report.UnpackMap()
+	grains, err := readReport(report)
 	if err != nil {
 		return pubsub.Nothing{}, err
-	}
-	if countItems(grains) > maxGrainItems {
-		return pubsub.Nothing{}, fmt.Errorf("the grains have more than %d items, which is the limit", maxGrainItems)
 	}
 	mn.facts.Lock()
 	defer mn.facts.Unlock()
@@ -67,6 +64,14 @@ func (m *master) takeGrains(mn *minion, report pack.Value) (pubsub.Nothing, erro
 	}
 	m.logFailure(m.saveRecord(mn))
 	return pubsub.Nothing{}, nil
+}
+
+func readReport(report pack.Value) (*value.Map, error) {
+	grains, err := report.UnpackMap()
+	if err == nil && countItems(grains) > maxGrainItems {
+		return nil, fmt.Errorf("the grains have more than %d items, which is the limit", maxGrainItems)
+	}
+	return grains, err
 }
 
 func countItems(v value.Value) int {
@@ -96,19 +101,27 @@ func (m *master) settleDispute(mn *minion) error {
 		return err
 	}
 	reported.Set("id", value.String(mn.id))
-	before := withGrains(mn.trusted(nil), reported, m.config.Texts("self_reported_grains"))
-	changed := changedGrains(before, reported)
-	unlocks, err := m.unlocks(mn.id, before, reported, changed)
+	culprits, err := m.disputed(mn.id, mn.trusted(nil), reported)
 	if err != nil {
 		return err
 	}
-	if !unlocks {
+	if culprits == nil {
 		m.logFailure(m.trustReport(mn))
 		return nil
 	}
 	return fmt.Errorf("%s changed its grain %s, which would give it pillar that it did not have. If that is right, run on the master: "+
 		"salt-key --trust-grains %[1]s; to let every minion set that grain, list it in the master's self_reported_grains",
-		mn.id, strings.Join(m.culprits(mn.id, before, reported, changed), ", "))
+		mn.id, strings.Join(culprits, ", "))
+}
+
+// disputed returns the reported grains that would unlock pillar, or nil if the report can be trusted.
+func (m *master) disputed(id string, trusted, reported *value.Map) ([]string, error) {
+	before := withGrains(trusted, reported, m.config.Texts("self_reported_grains"))
+	changed := changedGrains(before, reported)
+	if unlocks, err := m.unlocks(id, before, reported, changed); !unlocks {
+		return nil, err
+	}
+	return m.culprits(id, before, reported, changed), nil
 }
 
 // withGrains returns base with the named grains as from has them.
@@ -185,17 +198,24 @@ func (m *master) culprits(id string, before, after *value.Map, changed []string)
 func (m *master) replaySetters(mn *minion, job pubsub.Job) {
 	mn.facts.Lock()
 	defer mn.facts.Unlock()
+	if mn.grains.Load() != nil {
+		mn.trust(afterSetters(mn.trusted(nil), job))
+		m.logFailure(m.saveRecord(mn))
+	}
+}
+
+func afterSetters(grains *value.Map, job pubsub.Job) *value.Map {
 	for _, call := range job.Calls {
-		if !modulegrains.IsSetter(call.Function) || mn.grains.Load() == nil {
+		if !modulegrains.IsSetter(call.Function) {
 			continue
 		}
 		args := words.Args(words.SignatureOf(agent.Functions(), call.Function), call, job.Verbatim)
 		// A call that fails here fails on the minion too, which says why.
-		if grains, err := modulegrains.Replay(mn.trusted(nil), call.Function, args); err == nil {
-			mn.trust(grains)
-			m.logFailure(m.saveRecord(mn))
+		if changed, err := modulegrains.Replay(grains.Copy(), call.Function, args); err == nil {
+			grains = changed
 		}
 	}
+	return grains
 }
 
 func setsGrains(job pubsub.Job) bool {

@@ -1,0 +1,141 @@
+// Package ssh_test runs the transcripts in testdata against a real sshd, on a disposable host.
+//
+// Besides testscript's own commands, a script has:
+//
+//	status N CMD...   run a command that must exit with this status
+//	master            start the master whose settings ctl reads
+//
+// Each script logs in as $LOGIN, a user of its own whose password is "open sesame", unless its roster says otherwise.
+// $PORT is sshd's, $KEY lets every user in, and on $SILENT a server never answers. Its master.conf adds to the settings.
+package ssh_test
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"brine/internal/fleettest"
+	"brine/internal/sshtest"
+	"brine/internal/testhost"
+	"brine/modules/service/servicetest"
+)
+
+func TestMain(m *testing.M) { fleettest.Main(m) }
+
+func TestScripts(t *testing.T) {
+	prepare(t)
+	testhost.Run(t, func(t *testing.T) { runScripts(t, "testdata/*.txtar") })
+}
+
+func TestBootstrapWithSysV(t *testing.T) {
+	prepare(t)
+	testhost.Run(t, func(t *testing.T) { runScripts(t, "testdata/host/bootstrap.txtar") })
+}
+
+func TestBootstrapWithSystemd(t *testing.T) {
+	prepare(t)
+	servicetest.UnderSystemd(t, func(t *testing.T) { runScripts(t, "testdata/host/bootstrap.txtar") })
+}
+
+// prepare puts a static minion beside ctl, while that folder can still be written.
+func prepare(t *testing.T) {
+	testhost.Need(t, sshtest.Program, "ssh", "ssh-agent", "sudo", "useradd")
+	static := filepath.Join(fleettest.Bin(), "minion-linux-"+runtime.GOARCH)
+	if _, err := os.Stat(static); err == nil || os.Geteuid() != 0 {
+		return
+	}
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", static, "brine/cmd/minion")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := build.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+}
+
+func runScripts(t *testing.T, glob string) {
+	testhost.Shell(t, "mkdir -m 755 /run/test; rm -f /run/nologin")
+	// The default key exchange takes most of a login's time.
+	server, err := sshtest.Start("/run/test", "UsePAM yes", "KexAlgorithms curve25519-sha256", "KbdInteractiveAuthentication no")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Stop)
+	silent, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { silent.Close() })
+	files, _ := filepath.Glob(glob)
+	testscript.Run(t, testscript.Params{
+		Files: files,
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SILENT", strconv.Itoa(silent.Addr().(*net.TCPAddr).Port))
+			return setUp(env, server)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "master": startMaster},
+	})
+}
+
+var addingUser sync.Mutex
+
+const settings = `include: [$WORK/master.conf]
+roster_file: $WORK/roster
+known_hosts_file: $WORK/known_hosts
+ssh_config_file: $WORK/ssh_config
+ssh_user: $LOGIN
+ssh_port: $PORT
+ssh_priv: $KEY
+roster_defaults: {host: 127.0.0.1}
+`
+
+func setUp(env *testscript.Env, server *sshtest.Server) error {
+	f, err := fleettest.New(env.WorkDir)
+	if err != nil {
+		return err
+	}
+	env.Values["fleet"] = f
+	env.Defer(func() {
+		if err := f.Close(); err != nil {
+			env.T().Fatal(err)
+		}
+	})
+	for name, text := range map[string]string{
+		"PATH": env.WorkDir + "/bin:" + fleettest.Bin() + ":" + os.Getenv("PATH"), "BIN": fleettest.Bin(), "GORACE": "atexit_sleep_ms=0",
+		"SALT_CONFIG_DIR": f.ConfigDir(fleettest.Master), "PORT": strconv.Itoa(server.Port), "KEY": server.KeyFile,
+		"LOGIN": strings.Replace(filepath.Base(env.WorkDir), "script-", "test-", 1), "KNOWN": server.KnownHosts,
+	} {
+		env.Setenv(name, text)
+	}
+	addingUser.Lock()
+	defer addingUser.Unlock()
+	setUp := exec.Command("sh", "-ec", `
+		useradd -m -s /bin/sh "$LOGIN"; echo "$LOGIN:open sesame" | chpasswd -c SHA256
+		mkdir -p bin "$SALT_CONFIG_DIR/master.d"; ln -s "$BIN/ctl" bin/salt-ssh; cp "$KNOWN" known_hosts; touch ssh_config roster
+		sed -i "s|@PORT|$PORT|; s|@SILENT|$SILENT|; s|@WORK|$WORK|; s|@LOGIN|$LOGIN|; s|@KEY|$KEY|" roster ssh_config
+		cat >"$SALT_CONFIG_DIR/master.d/ssh.conf"`)
+	setUp.Dir, setUp.Env, setUp.Stdin = env.WorkDir, env.Vars, strings.NewReader(os.Expand(settings, env.Getenv))
+	if out, err := setUp.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	return nil
+}
+
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	exit, failed := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...))
+	if !failed || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("want exit status %s, got: %v", args[0], exit)
+	}
+}
+
+func startMaster(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(ts.Value("fleet").(*fleettest.Fleet).Up())
+}
