@@ -1,11 +1,12 @@
 // Package beacon watches a host, and reports what it sees as events. It may
-// import modules and the packages below it.
+// import modules, schedule and the packages below them.
 package beacon
 
 import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"brine/internal/function"
@@ -75,7 +76,7 @@ func Run(h *modules.Host, name string, settings value.Value, emit Emit) error {
 		case kind == "diskusage":
 			return b.diskUsage(args.Own)
 		default:
-			return fmt.Errorf("Brine has the beacons inotify, service, load and diskusage, and not %s", kind)
+			return fmt.Errorf("Brine has the beacons %s, and not %s", strings.Join(Kinds, ", "), kind)
 		}
 	})
 }

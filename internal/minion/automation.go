@@ -21,6 +21,7 @@ type automation struct {
 	pillar      *value.Map // those keys of the last pillar that ask for work
 	mine        *time.Timer
 	clock       *schedule.Clock
+	beacons     *value.Map // those that run
 	stopBeacons context.CancelFunc
 	lastRun     int64 // Unix microseconds
 	unrecorded  atomic.Int32

@@ -9,16 +9,22 @@ import (
 	"brine/pubsub"
 )
 
-// planBeacons starts the beacons afresh. The caller holds automation.mu.
+// planBeacons starts the beacons afresh, if they have changed. The caller holds automation.mu.
 func (d *daemon) planBeacons() {
 	a := &d.automation
-	if a.stopBeacons != nil {
-		a.stopBeacons()
+	beacons, err := beacon.Own(d.config)
+	if err != nil {
+		d.log.Error(err.Error())
 	}
-	beacons := d.config.Map(beacon.Setting).Copy()
 	inPillar, _ := a.pillar.At(beacon.Setting).(*value.Map)
 	beacons.Update(inPillar)
-	if on := beacons.At("enabled"); beacons.Delete("enabled") && !value.Truth(on) || beacons.Len() == 0 {
+	if a.beacons != nil && value.Equal(beacons, a.beacons) {
+		return
+	}
+	if a.beacons = beacons.Copy(); a.stopBeacons != nil {
+		a.stopBeacons()
+	}
+	if on := beacons.At(beacon.Switch); beacons.Delete(beacon.Switch) && !value.Truth(on) || beacons.Len() == 0 {
 		return
 	}
 	var ctx context.Context

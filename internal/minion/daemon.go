@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"brine/internal/beacon"
 	"brine/internal/config"
 )
 
@@ -57,6 +58,7 @@ func (d *daemon) run(ctx context.Context) error {
 	if err := d.resume(); err != nil {
 		return err
 	}
+	beacon.Forget(d.config)
 	go d.stayConnected(ctx)
 	<-ctx.Done()
 	d.leave()

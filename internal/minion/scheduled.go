@@ -21,6 +21,7 @@ func (d *daemon) startSchedule() {
 		d.automation.mu.Lock()
 		defer d.automation.mu.Unlock()
 		d.planSchedule()
+		d.planBeacons()
 		d.automation.clock.RunNow(job)
 	})
 	if err != nil {

@@ -20,7 +20,7 @@ func bellPath(c *config.Config) string { return c.DataPath("schedule.bell") }
 // ErrNoDaemon says that nobody answers the bell.
 var ErrNoDaemon = errors.New("the minion's daemon is not running, or has not reached its master yet")
 
-// Ring has the daemon read its schedule again, and then start a job unless that is "".
+// Ring has the daemon read its schedule and its beacons again, and then start a job unless that is "".
 func Ring(c *config.Config, job string) error {
 	bell, err := os.OpenFile(bellPath(c), os.O_WRONLY|unix.O_NONBLOCK, 0)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENXIO) {

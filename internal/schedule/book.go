@@ -41,12 +41,13 @@ func Open(c *config.Config, inPillar value.Value) (b Book, err error) {
 		err = errors.New("the pillar's schedule must map names to jobs")
 	}
 	b.Settings = c.Map(Setting)
-	b.Saved, savedErr = readLayer(savedPath(c))
-	b.Passing, passingErr = readLayer(passingPath(c))
+	b.Saved, savedErr = ReadLayer(savedPath(c), Setting)
+	b.Passing, passingErr = ReadLayer(passingPath(c), Setting)
 	return b, errors.Join(err, savedErr, passingErr)
 }
 
-func readLayer(path string) (*value.Map, error) {
+// ReadLayer returns the map that a file has under a setting's name. A missing file gives an empty one.
+func ReadLayer(path, setting string) (*value.Map, error) {
 	layer := value.NewMap(0)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -54,7 +55,7 @@ func readLayer(path string) (*value.Map, error) {
 	}
 	loaded, loadErr := yaml.Load(source.Text{File: path, Content: string(content)})
 	file, _ := loaded.(*value.Map)
-	jobs, _ := file.At(Setting).(*value.Map)
+	jobs, _ := file.At(setting).(*value.Map)
 	layer.Update(jobs)
 	return layer, errors.Join(err, loadErr)
 }
@@ -111,6 +112,26 @@ func (b Book) Delete(name string, persist bool) {
 
 // Edit changes a host's schedule under a lock, and tells its daemon if one runs.
 func Edit(c *config.Config, inPillar value.Value, change func(Book)) error {
+	err := Amend(c, func() error {
+		b, err := Open(c, inPillar)
+		if err != nil {
+			return err
+		}
+		saved, passing := b.Saved.Copy(), b.Passing.Copy()
+		change(b)
+		if err := errors.Join(updateLayer(savedPath(c), saved, b.Saved), updateLayer(passingPath(c), passing, b.Passing)); err != nil {
+			return fmt.Errorf("cannot save the schedule: %w", err)
+		}
+		return nil
+	})
+	if errors.Is(err, ErrNoDaemon) {
+		return nil
+	}
+	return err
+}
+
+// Amend calls write under the lock of all that a daemon does by itself, and then rings.
+func Amend(c *config.Config, write func() error) error {
 	if err := os.MkdirAll(c.DataPath(), 0o700); err != nil {
 		return err
 	}
@@ -122,26 +143,22 @@ func Edit(c *config.Config, inPillar value.Value, change func(Book)) error {
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
 		return err
 	}
-	b, err := Open(c, inPillar)
-	if err != nil {
+	if err := write(); err != nil {
 		return err
 	}
-	saved, passing := b.Saved.Copy(), b.Passing.Copy()
-	change(b)
-	if err := errors.Join(writeLayer(savedPath(c), saved, b.Saved), writeLayer(passingPath(c), passing, b.Passing)); err != nil {
-		return fmt.Errorf("cannot save the schedule: %w", err)
-	}
-	if err := Ring(c, ""); !errors.Is(err, ErrNoDaemon) {
-		return err
-	}
-	return nil
+	return Ring(c, "")
 }
 
-func writeLayer(path string, old, layer *value.Map) error {
+func updateLayer(path string, old, layer *value.Map) error {
 	if value.Equal(old, layer) {
 		return nil
 	}
-	text, err := yaml.Dump(value.MapOf(Setting, layer), yaml.Style{Layout: yaml.LayoutOf(value.Bool(false))})
+	return WriteLayer(path, Setting, layer)
+}
+
+// WriteLayer is the reverse of ReadLayer.
+func WriteLayer(path, setting string, layer *value.Map) error {
+	text, err := yaml.Dump(value.MapOf(setting, layer), yaml.Style{Layout: yaml.LayoutOf(value.Bool(false))})
 	if err := errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
 		return err
 	}
