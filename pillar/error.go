@@ -13,6 +13,7 @@ type Error struct{ Failures []Failure }
 type Failure struct {
 	File string // its path in the pillar tree, or the name of an SLS that is missing
 	Err  error
+	Tree string // the name of an external tree, if the file is in one
 }
 
 // Files returns the names of the files that failed.

@@ -70,7 +70,7 @@ func (c *compiler) compileTree(source string, tree Tree, outer Request) *value.M
 	data, err := Compile(Request{Env: envs[0], Trace: c.trace, NewRenderer: func(*value.Map) *render.Renderer { return tree.NewRenderer(visible) }})
 	if failed, ok := errors.AsType[*Error](err); ok {
 		for _, failure := range failed.Failures {
-			c.fail(failure.File+" of "+source, fmt.Errorf("%s %s: %w", source, tree.Name, failure.Err))
+			c.failures = append(c.failures, Failure{failure.File + " of " + source, fmt.Errorf("%s %s: %w", source, tree.Name, failure.Err), tree.Name})
 		}
 	}
 	return data

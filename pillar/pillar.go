@@ -57,7 +57,9 @@ type compiler struct {
 	trace    func(top.SLS, *value.Map)
 }
 
-func (c *compiler) fail(file string, err error) { c.failures = append(c.failures, Failure{file, err}) }
+func (c *compiler) fail(file string, err error) {
+	c.failures = append(c.failures, Failure{File: file, Err: err})
+}
 
 func (c *compiler) merge(earlier, later *value.Map) {
 	c.strategy.Into(earlier, later, c.Config.Bool("pillar_merge_lists"))

@@ -40,9 +40,6 @@ type Source struct {
 	git   *gitfs.Pillar // in place of fetch
 }
 
-// IsGit says whether the source is a list of git remotes.
-func (s Source) IsGit() bool { return s.git != nil }
-
 // New checks the setting. It runs nothing, and adds the git remotes to remotes.
 func New(c *config.Config, remotes *gitfs.Remotes) (sources []Source, err error) {
 	setting, _ := c.Get("ext_pillar")
@@ -80,7 +77,7 @@ func prepare(c *config.Config, name string, given value.Value) (fetch, error) {
 // For returns the source as one minion's pillar uses it.
 func (s Source) For(h *modules.Host) pillar.External {
 	name := "ext_pillar " + s.name
-	if s.IsGit() {
+	if s.git != nil {
 		return pillar.External{Name: name, Trees: func(pillarenv string) []pillar.Tree { return gitTrees(s.git, h, pillarenv) }}
 	}
 	return pillar.External{Name: name, Fetch: func(soFar *value.Map) (*value.Map, error) {

@@ -1,6 +1,7 @@
 package extpillar
 
 import (
+	"brine/internal/config"
 	"brine/internal/gitfs"
 	"brine/internal/render"
 	"brine/internal/value"
@@ -24,4 +25,17 @@ func RendererOn(h *modules.Host) func(visible *value.Map) *render.Renderer {
 	return func(visible *value.Map) *render.Renderer {
 		return h.WithPillar(func() (*value.Map, error) { return visible, nil }).Renderer()
 	}
+}
+
+// SplitGit parts the entries of ext_pillar into those of git, which are only files, and the others.
+func SplitGit(c *config.Config) (git, others []value.Value) {
+	setting, _ := c.Get("ext_pillar")
+	for _, item := range value.Listed(setting) {
+		if named, _ := item.(*value.Map); named.Has("git") {
+			git = append(git, item)
+		} else {
+			others = append(others, item)
+		}
+	}
+	return git, others
 }

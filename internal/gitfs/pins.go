@@ -95,8 +95,7 @@ func (r *Remotes) latest() *snapshot {
 	for name, copied := range r.mirrors {
 		now[name] = copied.Refs()
 	}
-	old := r.pins.latest
-	if old != nil && maps.Equal(now, old.saved) {
+	if old := r.pins.latest; old != nil && maps.Equal(now, old.saved) {
 		return old
 	}
 	sum := sha256.New()
@@ -104,7 +103,7 @@ func (r *Remotes) latest() *snapshot {
 		fmt.Fprintf(sum, "%s\n%s\n", name, now[name])
 	}
 	r.pins.latest = r.newSnapshot(hex.EncodeToString(sum.Sum(nil)[:12]), now)
-	if err := r.save(r.pins.latest, old); err != nil {
+	if err := r.save(r.pins.latest); err != nil {
 		r.log.Warn("jobs that read from git may not survive a restart: " + err.Error())
 	}
 	return r.pins.latest
@@ -113,24 +112,30 @@ func (r *Remotes) latest() *snapshot {
 func (r *Remotes) pinPath(id string) string { return filepath.Join(r.cache, "pins", id) }
 
 // save writes a snapshot, and removes those that no job can still need. A file's time is when it was last the latest.
-func (r *Remotes) save(s, replaced *snapshot) error {
-	now, path := time.Now(), r.pinPath(s.id)
-	if replaced != nil {
-		_ = os.Chtimes(r.pinPath(replaced.id), now, now) // it is missing if saving it has failed
-	}
-	if os.Chtimes(path, now, now) == nil {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+func (r *Remotes) save(s *snapshot) error {
+	if err := os.MkdirAll(r.pinPath(""), 0o700); err != nil {
 		return err
 	}
-	entries, err := os.ReadDir(filepath.Dir(path))
+	entries, err := os.ReadDir(r.pinPath(""))
+	times, replaced := map[string]time.Time{}, s.id
 	for _, entry := range entries {
-		if info, gone := entry.Info(); gone == nil && now.Sub(info.ModTime()) > pinLife {
-			err = errors.Join(err, os.RemoveAll(r.pinPath(entry.Name())))
+		if info, gone := entry.Info(); gone == nil {
+			if times[entry.Name()] = info.ModTime(); info.ModTime().After(times[replaced]) {
+				replaced = entry.Name()
+			}
 		}
 	}
-	return errors.Join(err, atomicfile.Write(path, pack.Marshal(nil, s.saved), 0o600))
+	if _, saved := times[s.id]; saved && replaced == s.id {
+		return err
+	}
+	for id, last := range times {
+		if id == replaced {
+			err = errors.Join(err, os.Chtimes(r.pinPath(id), time.Time{}, time.Now().Add(-time.Second)))
+		} else if time.Since(last) > pinLife {
+			err = errors.Join(err, os.RemoveAll(r.pinPath(id)))
+		}
+	}
+	return errors.Join(err, atomicfile.Write(r.pinPath(s.id), pack.Marshal(nil, s.saved), 0o600))
 }
 
 var errUnknownPin = errors.New("this master does not have the commits that the job began with; run the job again")

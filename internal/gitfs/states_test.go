@@ -101,6 +101,23 @@ func TestAJobKeepsItsCommit(t *testing.T) {
 	}
 }
 
+func TestOnlyPinsThatWereReplacedLongAgoAreRemoved(t *testing.T) {
+	s := newSite(t)
+	var pins []string
+	for range 3 {
+		s.commit("repo", "master", nil)
+		job := fileserver.WithPin(t.Context())
+		if _, err := s.open("gitfs_remotes: [DIR/repo]").States.Envs(job); err != nil {
+			t.Fatal(err)
+		}
+		pins = append(pins, fileserver.PinOf(job))
+		s.shell("cd cache/brine/git/pins; for pin in *; do touch -r $pin -d '-3 days' $pin; done")
+	}
+	if kept := s.shell("ls -tr cache/brine/git/pins"); kept != pins[1]+"\n"+pins[2] {
+		t.Errorf("of %v, these are kept: %s", pins, kept)
+	}
+}
+
 func TestARemoteThatIsDown(t *testing.T) {
 	s := newSite(t)
 	const settings = "{fileserver_backend: [roots, gitfs], gitfs_remotes: [DIR/repo]}"

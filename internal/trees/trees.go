@@ -3,11 +3,11 @@
 package trees
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"brine/internal/config"
 	"brine/internal/extpillar"
@@ -26,6 +26,7 @@ type Trees struct {
 	Roots *fileserver.Roots
 	GitFS fileserver.Backend
 	Git   *gitfs.Remotes
+	stack fileserver.Stack
 }
 
 // Open checks the settings of a master or a minion. It runs and writes nothing:
@@ -55,27 +56,29 @@ func open(c *config.Config, log *slog.Logger, cache string) (*Trees, error) {
 }
 
 func (t *Trees) openStates(c *config.Config) error {
-	var stack fileserver.Stack
 	for _, name := range c.Texts("fileserver_backend") {
 		var err error
 		if name == "roots" && t.Roots == nil {
 			t.Roots, err = fileserver.NewRoots(c, "file_roots")
-			stack = append(stack, t.Roots)
+			t.stack = append(t.stack, t.Roots)
 		} else if name != "roots" && t.GitFS == nil {
 			t.GitFS, err = t.Git.States()
-			stack = append(stack, t.GitFS)
+			t.stack = append(t.stack, t.GitFS)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if t.States = stack; len(stack) == 1 {
-		t.States = stack[0]
+	if t.States = t.stack; len(t.stack) == 1 {
+		t.States = t.stack[0]
 	}
 	return nil
 }
 
-// GitSources returns the sources of ext_pillar that are trees of files, and so run nothing of their own.
-func (t *Trees) GitSources() []extpillar.Source {
-	return slices.DeleteFunc(slices.Clone(t.Sources), func(s extpillar.Source) bool { return !s.IsGit() })
+// Locate returns the path on this host of a file of the state tree, or "" if no folder serves it.
+func (t *Trees) Locate(ctx context.Context, ref fileserver.Ref) string {
+	if _, backend, _ := t.stack.Find(ctx, ref); backend != fileserver.Backend(t.Roots) {
+		return ""
+	}
+	return t.Roots.Locate(ref)
 }
