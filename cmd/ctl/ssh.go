@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,12 +20,21 @@ type sshJob struct {
 	master                string
 }
 
+const sshSummary = "Run a function over SSH on the hosts of the roster, with no minion there and no master here"
+
 func sshCommand() *cobra.Command {
-	command := sshJobCommand(&cobra.Command{Use: "ssh"})
+	command := &cobra.Command{Use: "ssh", Short: sshSummary}
+	// Declaring its flags would slow every other command. The manual is written with no arguments.
+	if len(os.Args) > 1 && !slices.Contains(os.Args, "ssh") {
+		command.Run = func(*cobra.Command, []string) {} // so that help lists it
+		return command
+	}
+	sshJobCommand(command)
 	for _, build := range []func(route) *cobra.Command{planCommand, applyCommand, driftCommand} {
 		ssh := &sshFlags{Options: agentless.Options{Task: agentless.Functions{}}}
 		sub := build(ssh.connect)
 		sub.Example = strings.ReplaceAll(sub.Example, "ctl ", "ctl ssh ")
+		ssh.appliesPlan = sub.Name() == "apply"
 		ssh.add(sub)
 		command.AddCommand(sub)
 	}
@@ -41,7 +52,7 @@ func saltSSHCommand(name string) *cobra.Command {
 func sshJobCommand(command *cobra.Command) *cobra.Command {
 	var f sshJob
 	command.Use += " TARGET FUNCTION [ARG]..."
-	command.Short = "Run a function over SSH on the hosts of the roster, with no minion there and no master here"
+	command.Short = sshSummary
 	command.Example = `  salt-ssh -i '*' test.ping                 accept the keys of new hosts
   salt-ssh 'web*' state.apply test=True
   salt-ssh --askpass admin@192.0.2.1 --sudo pkg.upgrade
@@ -113,7 +124,7 @@ func (f *sshFlags) open(in invocation) (*agentless.Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.flags.Lookup("plan") != nil && (c.Bool("ssh_wipe") || c.Bool("rand_thin_dir")) {
+	if f.appliesPlan && (c.Bool("ssh_wipe") || c.Bool("rand_thin_dir")) {
 		return nil, cli.Usage("a plan waits on its host to be applied, so apply does not go with --wipe or --rand-thin-dir")
 	}
 	return agentless.Open(c, in.log, f.Options)

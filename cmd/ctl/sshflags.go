@@ -23,6 +23,8 @@ type sshFlags struct {
 	saved    *value.Map // the settings in that file
 	options  []string
 	askpass  bool
+
+	appliesPlan bool
 }
 
 // settingFlags each override a setting. One without a `word` in its help is a switch.

@@ -28,10 +28,8 @@ func (b Bootstrap) run(v *visit) (pubsub.Result, error) {
 	}
 	answer, err := b.install(v)
 	if err == nil {
-		answer.Set("connected", value.Bool(false))
-		if err = awaitMinion(v); err == nil {
-			answer.Set("connected", value.Bool(true))
-		}
+		err = awaitMinion(v)
+		answer.Set("connected", value.Bool(err == nil))
 	}
 	if err != nil && !errors.Is(err, control.ErrNoMaster) {
 		return returned(value.String("ERROR: "+err.Error()), 1), nil
@@ -49,6 +47,9 @@ func (b Bootstrap) install(v *visit) (*value.Map, error) {
 	offered, err := ask(v, pubsub.Install, pubsub.Installation{Settings: pack.Of(settings), Master: own.Public})
 	if err != nil {
 		return nil, err
+	}
+	if offered, err = keys.ParsePublic(offered.PEM()); err != nil {
+		return nil, fmt.Errorf("the host's key cannot be read: %w", err)
 	}
 	finger, err := keys.Fingerprint(offered.PEM(), c.Text("hash_type"))
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"brine/internal/control"
+	"brine/internal/program"
 	"brine/keys"
 )
 
@@ -28,7 +29,7 @@ func (k Keys) Admit(ctx context.Context, id string, key keys.Public) error {
 			return err
 		}
 	case state != keys.Unaccepted || taken:
-		return fmt.Errorf("the master holds another key for %s, or has rejected this one; if the host is right, run: salt-key -d %[1]s", id)
+		return fmt.Errorf("the master holds another key for %s, or has rejected this one; if the host is right, run: %s -d %[1]s", id, program.Command("ctl key"))
 	}
 	return k.apply(ctx, []control.KeyChange{{ID: id, From: keys.Unaccepted, To: keys.Accepted}})
 }

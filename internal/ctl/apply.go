@@ -119,7 +119,7 @@ func objectionsTo(reviewed plan.File, now plan.Fleet) map[string][]string {
 		if text, failed := now.Errors[minion]; failed {
 			objections[minion] = []string{text}
 		} else if report, answered := now.Reports[minion]; !answered {
-			objections[minion] = []string{"its key is no longer accepted"}
+			objections[minion] = []string{"its key is no longer accepted, or it has left the roster"}
 		} else {
 			for _, name := range evidence.Changed(report.Evidence) {
 				objections[minion] = append(objections[minion], "changed: "+name)

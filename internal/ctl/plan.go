@@ -58,7 +58,7 @@ func (c *Client) Plan(ctx context.Context, r Review) error {
 	case !isSound(fleet):
 		return cli.Failed
 	case r.Save != "":
-		if err := r.save(fleet); err != nil {
+		if err := r.save(fleet, c.applyCommand()); err != nil {
 			return err
 		}
 	}
@@ -127,14 +127,21 @@ func (r Review) status(fleet plan.Fleet) error {
 	return nil
 }
 
-func (r Review) save(fleet plan.Fleet) error {
+func (c *Client) applyCommand() string {
+	if c.standIn != nil {
+		return "ctl ssh apply"
+	}
+	return "ctl apply"
+}
+
+func (r Review) save(fleet plan.Fleet, applyCommand string) error {
 	file := fileOf(fleet)
 	file.Words, file.NeedsPillar = slices.DeleteFunc(slices.Clone(r.Words), isPillar), slices.ContainsFunc(r.Words, isPillar)
 	if err := file.Save(r.Save); err != nil {
 		return fmt.Errorf("the plan was not saved: %w", err)
 	}
 	if isForPeople(r.Display) {
-		fmt.Fprintf(r.Display, "To do exactly this: ctl apply --plan %s\n", r.Save)
+		fmt.Fprintf(r.Display, "To do exactly this: %s --plan %s\n", applyCommand, r.Save)
 	}
 	return nil
 }

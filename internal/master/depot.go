@@ -27,7 +27,7 @@ type Depot struct{ master *master }
 
 // OpenDepot opens the trees of a master's settings.
 func OpenDepot(ctx context.Context, c *config.Config, log *slog.Logger) (_ *Depot, err error) {
-	m := &master{ctx: ctx, config: c, log: log, settings: settingsForMinions(c), partners: alone{}}
+	m := &master{ctx: ctx, config: c, log: log, settings: settingsForMinions(c.With("state_events", false)), partners: alone{}}
 	m.pillars.renders = make(chan struct{}, maxRenders)
 	m.tree, err = treeset.OpenForUser(c, log)
 	return &Depot{m}, err

@@ -37,11 +37,12 @@ const closeTime = 3 * time.Second
 
 // Open logs in. The shell lasts until Close, or the end of ctx.
 func Open(ctx context.Context, l Login) (*Shell, error) {
+	const lastPause = 4 * time.Second
 	deadline := time.Now().Add(l.Timeout)
 	for pause := 100 * time.Millisecond; ; pause *= 2 {
 		s, err := open(ctx, l, deadline)
 		// An sshd with many logins under way, as on a jump host, drops some before it says a word.
-		if err == nil || pause > 2*time.Second || !strings.Contains(err.Error(), "kex_exchange_identification") || strings.Contains(err.Error(), "failed") {
+		if err == nil || !strings.HasPrefix(err.Error(), "kex_exchange_identification") || pause > min(lastPause, time.Until(deadline)) {
 			return s, err
 		}
 		time.Sleep(pause/2 + rand.N(pause))

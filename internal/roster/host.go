@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,7 +115,7 @@ func (d *draft) readers() map[string]func(value.Value) error {
 		"ssh_options": into(&d.options), "remote_port_forwards": into(&d.forwards),
 		"keepalive": into(&d.keepAlive), "keepalive_interval": into(&d.aliveInterval), "keepalive_count_max": into(&d.aliveCount),
 		"minion_opts": into(&d.Settings), "grains": into(&d.Grains),
-		"thin_dir": into(&d.Dir), "disable_wipe": into(&d.KeepsDir), "set_path": into(&d.Path), "cmd_umask": d.readUmask,
+		"thin_dir": d.readDir, "disable_wipe": into(&d.KeepsDir), "set_path": into(&d.Path), "cmd_umask": d.readUmask,
 
 		"tty":                 lacking("sudo gets its password without a terminal, so remove this key, and requiretty from sudoers"),
 		"ssh_pre_flight":      lacking("a host needs no Python, and -r runs any other preparation"),
@@ -124,8 +125,18 @@ func (d *draft) readers() map[string]func(value.Value) error {
 	}
 }
 
+func (d *draft) readDir(v value.Value) error {
+	if err := function.Convert(&d.Dir, v); err != nil || d.Dir != "" && !path.IsAbs(d.Dir) {
+		return errors.New("it must be an absolute path")
+	}
+	return nil
+}
+
 // readUmask takes only text, because nobody can tell whether the number 63 was meant as octal.
 func (d *draft) readUmask(v value.Value) error {
+	if v == nil {
+		return nil
+	}
 	mask, err := strconv.ParseUint(value.Str(v), 8, 9)
 	if _, isText := v.(value.String); !isText || err != nil {
 		return errors.New("write it in octal and in quotes, as in '027'")

@@ -10,6 +10,7 @@
 package ssh_test
 
 import (
+	"embed"
 	"errors"
 	"fmt"
 	"net"
@@ -61,6 +62,11 @@ func prepare(t *testing.T) {
 	}
 }
 
+// Below systemd, a test does not start in its own folder.
+//
+//go:embed testdata
+var scripts embed.FS
+
 func runScripts(t *testing.T, glob string) {
 	testhost.Shell(t, "mkdir -m 755 /run/test; rm -f /run/nologin")
 	// The default key exchange takes most of a login's time.
@@ -74,7 +80,11 @@ func runScripts(t *testing.T, glob string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { silent.Close() })
-	files, _ := filepath.Glob(glob)
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, scripts); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := filepath.Glob(filepath.Join(dir, glob))
 	testscript.Run(t, testscript.Params{
 		Files: files,
 		Setup: func(env *testscript.Env) error {
