@@ -56,6 +56,14 @@ func TestDriftFollowsTheLastApplyOfAThing(t *testing.T) {
 	equal(t, s.steps("state.drift"), "remove gone")
 }
 
+func TestDriftOutlivesARefusedRemoval(t *testing.T) {
+	s := newSite(t, tree{"data/db/file": ""})
+	call(t, s.host, "state.single", "fun", "file.managed", "name", s.dir+"/data/db/file", "contents", "a", "protect", true)
+	equal(t, summary(s.run(remove)), "x!")
+	moduletest.WriteFiles(t, s.dir, tree{"data/db/file": "b"})
+	equal(t, s.steps("state.drift"), "update "+s.dir+"/data/db/file")
+}
+
 func TestDriftLeavesOutWhatDescribesNoCondition(t *testing.T) {
 	s := newSite(t, nil)
 	equal(t, summary(s.run(`

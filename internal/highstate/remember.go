@@ -15,9 +15,12 @@ import (
 // remember keeps a real run for state.drift. One that is known already costs a digest and no write.
 func (j *Job) remember(req request, chunks []*compile.Chunk, results []*engine.Result) (err error) {
 	defer value.Catch(&err)
-	holding := make(map[*compile.Chunk]bool, len(results))
+	holding, fruitless := make(map[*compile.Chunk]bool, len(results)), map[*compile.Chunk]bool{}
 	for _, result := range results {
 		holding[result.Chunk] = holds(result)
+		if result.Status == engine.Failed && !result.Changed() {
+			fruitless[result.Chunk] = true
+		}
 	}
 	vault, err := memory.Open(j.Config)
 	if err != nil {
@@ -40,9 +43,14 @@ func (j *Job) remember(req request, chunks []*compile.Chunk, results []*engine.R
 	}
 	ran := func(chunk *compile.Chunk) bool { _, ran := holding[chunk]; return ran }
 	for _, chunk := range chunks {
-		if ran(chunk) {
-			run.States = append(run.States, memory.StateOf(chunk, holding[chunk]))
+		if !ran(chunk) {
+			continue
 		}
+		state := memory.StateOf(chunk, holding[chunk])
+		if fruitless[chunk] {
+			state.Subjects = nil // what earlier runs said about them stands
+		}
+		run.States = append(run.States, state)
 	}
 	run.Secrets, run.Tree = j.Secrets(), memory.TreeOf(j.Files)
 	return vault.Add(run)
