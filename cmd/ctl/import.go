@@ -38,7 +38,7 @@ func importCommand() *cobra.Command {
 			return client.Import(ctx, request, wanted, tree, in.display)
 		})
 	})
-	command.Flags().StringVar(&into, "into", "", "the new `SLS`, if not imported.KIND_NAME")
+	command.Flags().StringVar(&into, "into", "", "the new `SLS`, in place of imported.KIND_NAME")
 	command.Flags().Float64VarP(&timeout, "timeout", "t", 0, "`seconds` to wait for the minion to take the job")
 	return command
 }

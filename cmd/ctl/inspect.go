@@ -24,7 +24,7 @@ type inspectFlags struct {
 
 // attach makes a command print what look gives: through forPeople, unless --out names a format.
 func (f *inspectFlags) attach(command *cobra.Command, envFlag string, look func(invocation) (value.Value, error), forPeople func(value.Value) string) {
-	command.Flags().StringVar(&f.env, envFlag, "", "the `environment`")
+	command.Flags().StringVar(&f.env, envFlag, "", "use this `environment`, in place of the minion's")
 	command.Flags().BoolVar(&f.showSecrets, "show-secrets", false, "do not mask secrets")
 	settings := attach(command, func(in invocation) error {
 		answer, err := look(in)
@@ -87,6 +87,7 @@ func explainCommand() *cobra.Command {
 	var f inspectFlags
 	command := &cobra.Command{
 		Use: "explain MINION KEY", Short: "Say which pillar file and line set a value, and which it overrode",
+		Long:    "Say which pillar file and line set a value, and which it overrode.\nColons separate the levels of KEY.",
 		Example: "  ctl explain web1 nginx:workers", Args: cobra.ExactArgs(2),
 	}
 	f.attach(command, "pillarenv", func(in invocation) (value.Value, error) {

@@ -81,7 +81,7 @@ func validateCommand() *cobra.Command {
 	}
 	flags := command.Flags()
 	f.add(flags)
-	flags.BoolVar(&f.json, "json", false, "print what 'terraform validate -json' does")
+	flags.BoolVar(&f.json, "json", false, "print the report as JSON, in the form of 'terraform validate -json'")
 	flags.StringVar(&f.grains, "grains", "", "a YAML or JSON `file` of grains, which replace those of the same name")
 	flags.StringVar(&f.pillar, "pillar", "", "a pillar `file` to merge over the pillar")
 	flags.StringVar(&f.minion, "minion", "", "check for the minion with this `id`, whose grains the running master knows")

@@ -147,7 +147,8 @@ func (a highstateArgs) chunks(j *Job) ([]*compile.Chunk, error) {
 		return nil, topFailed(err)
 	}
 	if len(selection) == 0 {
-		return nil, noStates("No Top file or master_tops data matches found. Please see master log for details.")
+		return nil, noStates(fmt.Sprintf("No Top file or master_tops data matches found. The state tree has no %s, or none of its targets matches %s. "+
+			"Add one, or name the SLS to apply.", strings.TrimPrefix(j.Config.Text("state_top"), "salt://"), j.Config.Text("id")))
 	}
 	if err := j.afterSync(extension.SyncForHighstate(j.Host, selection)); err != nil {
 		return nil, err

@@ -147,7 +147,9 @@ func parseFile(ref fileserver.Ref, data value.Value) (sections []section, includ
 
 func parseRules(name, body value.Value, pos source.Pos) ([]rule, error) {
 	targets, ok := body.(*value.Map)
-	if !ok {
+	if _, isList := value.Items(body); isList {
+		return nil, source.Errorf(pos, "'%s' stands where an environment belongs; a top file has three levels, as in base: {'*': [common]}", value.Str(name))
+	} else if !ok {
 		return nil, source.Errorf(pos, "'%s' must map targets to lists of SLS names, as in '*': [common]", value.Str(name))
 	}
 	rules := make([]rule, 0, targets.Len())

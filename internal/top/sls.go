@@ -61,12 +61,17 @@ func Names(files *fileserver.View, env string) ([]string, error) {
 	listing, err := files.List(fileserver.Ref{Env: env})
 	var names []string
 	for _, path := range listing.Files {
-		if path, isSLS := strings.CutSuffix(path, ".sls"); isSLS {
-			names = append(names, strings.ReplaceAll(strings.TrimSuffix(path, "/init"), "/", "."))
+		if strings.HasSuffix(path, ".sls") {
+			names = append(names, NameOf(path))
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names), err
+}
+
+// NameOf returns the name of the SLS at a path of the tree.
+func NameOf(path string) string {
+	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(path, ".sls"), "/init"), "/", ".")
 }
 
 // Expand returns the names that a glob matches, sorted. Any other name, and a

@@ -75,6 +75,7 @@ func TestMergingStrategies(t *testing.T) {
 func TestFaultsHaveTheirPlace(t *testing.T) {
 	for content, want := range map[string]string{
 		"- a":                                "top.sls:1: a top file must map environments",
+		"'*': [common]":                      "top.sls:1: '*' stands where an environment belongs",
 		"\nbase:":                            "top.sls:2: 'base' must map targets",
 		"base:\n  '*':":                      "top.sls:2: Malformed topfile",
 		"base:\n  '*':\n    - a\n    - 5":    "top.sls:4: expected an SLS name",

@@ -3,6 +3,7 @@ package validate
 import (
 	"errors"
 	"io/fs"
+	"slices"
 
 	"brine/internal/catalog"
 	"brine/internal/fileserver"
@@ -90,6 +91,9 @@ func (p *pass) checkPillar() {
 		return
 	}
 	rules, _ := top.Rules(modules.NewHost(p.base(p.pillars)).Renderer()) // compiling has met the same error
+	if names, _ := top.Names(p.pillars.View, "base"); own != nil && len(rules) == 0 && len(names) > 0 && !slices.Contains(names, "top") {
+		p.warn(errors.New("the pillar tree has no top.sls, so no minion gets its files"), source.Pos{})
+	}
 	for _, rule := range rules {
 		for _, env := range rule {
 			for _, item := range env.Items {

@@ -18,12 +18,15 @@ import (
 	"brine/internal/value"
 	"brine/modules"
 	"brine/states"
+	"brine/states/cron"
 	"brine/states/file"
 	"brine/states/module"
 )
 
 // checks holds, for some states, the part of their work that needs only the tree.
-var checks = sync.OnceValue(func() *states.Registry { return function.NewRegistry("check", file.Checks(), module.Checks()) })
+var checks = sync.OnceValue(func() *states.Registry {
+	return function.NewRegistry("check", file.Checks(), module.Checks(), cron.Checks())
+})
 
 func (p *pass) checkStates(h *modules.Host, g *graph.Graph) {
 	// An accumulator is filled before the template that reads it.

@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
-	"brine/internal/fileserver"
 	"brine/internal/highstate"
 	"brine/internal/highstate/compile"
 	"brine/internal/highstate/graph"
@@ -23,28 +21,8 @@ func (p *pass) newJob() *highstate.Job {
 }
 
 func (p *pass) checkNamed() {
-	names := slices.Clone(p.SLS)
-	for i, name := range names {
-		if strings.HasSuffix(name, ".sls") {
-			names[i] = p.nameOfPath(name)
-		}
-	}
 	p.enter(scope{group: "named", env: p.saltenv()})
-	p.checkGroup(p.newJob().Select(names), true)
-}
-
-// nameOfPath returns the dotted name of a file, given by its path on this host or in the tree.
-func (p *pass) nameOfPath(path string) string {
-	if wanted, err := os.Stat(path); err == nil {
-		listing, _ := p.states.List(fileserver.Ref{Env: p.saltenv()}) // loading meets the same error
-		for _, file := range listing.Files {
-			if info, err := os.Stat(p.states.roots.Locate(fileserver.Ref{Env: p.saltenv(), Path: file})); err == nil && os.SameFile(wanted, info) {
-				path = file
-				break
-			}
-		}
-	}
-	return strings.ReplaceAll(strings.TrimSuffix(strings.TrimSuffix(path, ".sls"), "/init"), "/", ".")
+	p.checkGroup(p.newJob().Select(p.SLS), true)
 }
 
 // checkTree checks the minion's highstate, then what the top file gives to others, and then every file that is left.

@@ -60,6 +60,9 @@ func Check(ctx context.Context, request Request) (*Report, error) {
 	if err := errors.Join(stateErr, pillarErr, c.readSubject()); err != nil {
 		return nil, err
 	}
+	if err := c.nameFiles(); err != nil {
+		return nil, err
+	}
 	first := c.run(placeholder)
 	if first.usedStandIn && slices.ContainsFunc(first.findings, func(f *finding) bool { return !f.warning }) {
 		for _, other := range otherStandIns {

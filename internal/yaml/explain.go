@@ -49,7 +49,9 @@ func advise(message string, at *source.Error) string {
 		return message + "; start a list on a line of its own, or quote a value that starts with -"
 	case message == "could not find expected ':'":
 		return message + "; add the colon after this key, or indent the line if it goes on from the one above"
-	case message == "did not find expected key", message == "did not find expected '-' indicator":
+	case message == "did not find expected '-' indicator":
+		return message + `; begin this line with "- " and indent it like its neighbours, and check that nothing follows a closing quote`
+	case message == "did not find expected key":
 		return message + "; check that this line is indented like its neighbours, and that nothing follows a closing quote"
 	case message == "found unexpected end of stream":
 		return message + "; this quote is never closed"

@@ -50,7 +50,7 @@ func (t Times) settle(old Times) (Times, error) {
 		case isRange:
 			t[i] = strconv.Itoa(first + rand.IntN(last-first+1))
 		case !isField(text, field.first, field.highest) || i == 0 && !strings.Contains("*~0123456789", text[:1]):
-			return t, fmt.Errorf("%q is not a %s; write it as in a crontab, such as 5, 1-5, 0,30 or */10", text, field.name)
+			return t, fmt.Errorf("%q is no valid %s; write it as in a crontab, such as 5, 1-5, 0,30 or */10", text, field.name)
 		}
 	}
 	return t, nil

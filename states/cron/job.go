@@ -43,9 +43,21 @@ func (a jobArgs) job() cron.Job {
 }
 
 func present(c *states.Context, a jobArgs) (*states.Change, error) {
+	return a.plan(c, "Cron", a.job().Command, a.edit())
+}
+
+func (a jobArgs) edit() cron.Edit {
 	job := a.job()
 	job.Times, job.Comment, job.Disabled = a.Times(), a.Comment, a.Disabled
-	return a.plan(c, "Cron", job.Command, cron.SetJob(job))
+	return cron.SetJob(job)
+}
+
+// Checks returns the part of cron.present that needs no host: it puts the job into an empty crontab.
+func Checks() []*states.Func {
+	return []*states.Func{states.Declare(function.Info{Name: "cron.present"}, func(_ *states.Context, a jobArgs) (*states.Change, error) {
+		_, err := a.edit()(cron.Parse(""))
+		return nil, err
+	})}
 }
 
 func absent(c *states.Context, a jobArgs) (*states.Change, error) {

@@ -3,8 +3,11 @@ package file
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path/filepath"
+	"regexp"
+	"sync"
 
 	"brine/internal/fileserver"
 	"brine/internal/function"
@@ -43,8 +46,24 @@ func (a managedArgs) check(c *states.Context) error {
 	if source == nil {
 		return err
 	}
+	if a.Template == "" && looksLikeTemplate(source) {
+		c.Warn(source.URL + " reads pillar, grains or salt in Jinja, but is copied as it is; add template: jinja, or template: False if that is meant")
+	}
 	return a.fill(c, &want, a.Owner, source)
 }
+
+// looksLikeTemplate reads only the start of a file, which may be huge.
+func looksLikeTemplate(source *fetch.File) bool {
+	content, err := source.Open()
+	if err != nil {
+		return false // a run will tell
+	}
+	defer content.Close()
+	start, _ := io.ReadAll(io.LimitReader(content, 64<<10))
+	return usesSaltVariables().Match(start)
+}
+
+var usesSaltVariables = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{[{%][^{}\n]*\b(pillar|grains|salt)[.\[]`) })
 
 func (a recurseArgs) check(c *states.Context) error {
 	if err := a.checkVariables(c); err != nil || !a.rendersTemplate() {

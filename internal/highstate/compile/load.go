@@ -81,6 +81,9 @@ func (l *Loader) hint(env, name string) string {
 		return ""
 	}
 	names, _ := top.Names(l.renderer.Files, env)
+	if meant := top.NameOf(name); meant != name && slices.Contains(names, meant) {
+		return "; an SLS is named without its ending: write " + meant
+	}
 	return spell.Hint(name, names)
 }
 

@@ -125,6 +125,8 @@ func (h *High) setFunction(block *Block, state *State, function string, pos sour
 	switch {
 	case strings.Contains(strings.TrimSpace(function), " "):
 		h.fault(pos, `The function "%s" in state "%s" in SLS "%s" has whitespace; is it an argument that lacks its ":"?`, function, block.ID, block.SLS)
+	case strings.Contains(function, ":"):
+		h.fault(pos, `"%s" in state "%s" in SLS "%s" is no argument; put a space after its ":"`, function, block.ID, block.SLS)
 	case state.Function != "":
 		h.fault(pos, "Too many functions declared in state '%s' in SLS '%s': %s and %s", state.Module, block.SLS, state.Function, function)
 	default:
@@ -138,7 +140,7 @@ func (h *High) checkArg(block *Block, arg Arg) {
 	case arg.Key == "names" && !isList:
 		h.fault(arg.Pos, "The 'names' argument in state '%s' in SLS '%s' needs to be formed as a list", block.ID, block.SLS)
 	case kind.isStrict() && !isList:
-		h.fault(arg.Pos, "The %s statement in state '%s' in SLS '%s' needs to be formed as a list", kind, block.ID, block.SLS)
+		h.fault(arg.Pos, "The %s statement in state '%s' in SLS '%s' needs to be formed as a list; indent its items below it, each after \"- \"", kind, block.ID, block.SLS)
 	case kind.isStrict() || kind.isRewritten():
 		h.checkRequisites(block, arg)
 	}

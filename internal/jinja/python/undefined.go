@@ -41,8 +41,10 @@ func (rt *Runtime) NoMember(owner, key value.Value) *Undefined {
 		kind := Describe(owner)
 		if name, ok := key.(value.String); ok {
 			message := fmt.Sprintf("%s has no attribute %s%s", kind, rt.Repr(name), spell.Hint(string(name), memberNames(owner)))
-			if _, isData := owner.(*value.Map); !isData && isNamed(owner) {
+			if data, isData := owner.(*value.Map); !isData && isNamed(owner) {
 				return NameError(message)
+			} else if isData && data.Len() == 0 {
+				message += "; the dict is empty"
 			}
 			return errors.New(message)
 		}
