@@ -86,6 +86,13 @@ func TestAStateReleasesWhatItRemoves(t *testing.T) {
 	equal(t, value.Repr(call(t, s.host, "state.list_protected")), "[]")
 }
 
+func TestProtectNeedsNoConfigFolder(t *testing.T) {
+	s := newSite(t, tree{"data/db/file": ""})
+	s.host.Config = s.host.Config.With("config_dir", s.dir+"/etc/salt")
+	equal(t, summary(s.run(guard)), "guard")
+	equal(t, summary(s.run(remove)), "x!")
+}
+
 func TestProtectRefusesWhatItCannotHonour(t *testing.T) {
 	s := newSite(t, tree{"data/db/file": ""})
 	contains(t, field(s.run("x: {test.nop: [protect: True]}"), "x", "comment"), "test.nop is none")

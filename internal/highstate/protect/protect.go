@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -110,6 +111,9 @@ func (l *List) Set(things []subject.Thing, state string, on bool) (changed bool,
 	}
 	l.read = nil
 	content, err := json.MarshalIndent(document{format, entries}, "", "  ")
+	if err == nil {
+		err = os.MkdirAll(filepath.Dir(l.path), 0o755) // a host needs no settings
+	}
 	if err != nil {
 		return false, err
 	}
