@@ -13,7 +13,7 @@ import (
 func TestEnvironments(t *testing.T) {
 	s := newSite(t)
 	first := s.commit("repo", "master", map[string]string{"a": "first", "sub/a": "below"})
-	s.shell("cd repo; git tag -am release v1; git tag 2024")
+	s.shell("cd repo; git tag -am release v1; git tag 2024; git tag file HEAD:a; git tag -am key key HEAD:a")
 	s.commit("repo", "master", map[string]string{"a": "master"})
 	s.commit("repo", "dev", map[string]string{"a": "dev"})
 	s.commit("repo", "feature/x", map[string]string{"a": "feature"})

@@ -31,7 +31,7 @@ type Mirror struct {
 	refs Refs
 }
 
-// Refs are the branches and tags that one complete fetch has found, as lines of an id and a name.
+// Refs are the branches and tags that one complete fetch has found, as lines of an id, a name and a type.
 // They are "" before the first.
 type Refs string
 
@@ -39,7 +39,11 @@ type Refs string
 func (r Refs) Parse() (branches, tags map[string]string) {
 	branches, tags = map[string]string{}, map[string]string{}
 	for line := range strings.Lines(string(r)) {
-		id, ref, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		id, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		ref, kind, _ := strings.Cut(rest, " ")
+		if strings.Contains(kind, "blob") { // a tag may name a single file, such as a signing key
+			continue
+		}
 		if name, isTag := strings.CutPrefix(ref, "refs/tags/"); isTag {
 			tags[name] = id
 		} else if name, isBranch := strings.CutPrefix(ref, "refs/remotes/origin/"); isBranch {
@@ -141,7 +145,7 @@ func (m *Mirror) prepare(ctx context.Context) error {
 }
 
 func (m *Mirror) saveRefs(ctx context.Context) (Refs, error) {
-	listed, err := m.git(ctx, nil, "for-each-ref", "--format=%(objectname) %(refname)", "refs/remotes/origin", "refs/tags")
+	listed, err := m.git(ctx, nil, "for-each-ref", "--format=%(objectname) %(refname) %(objecttype) %(*objecttype)", "refs/remotes/origin", "refs/tags")
 	if err != nil {
 		return "", err
 	}
