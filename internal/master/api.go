@@ -57,7 +57,7 @@ func checkArguments(catalog function.Catalog, calls ...pubsub.Invocation) error 
 	return pack.Of(arguments).Check(levelsAround)
 }
 
-// blame marks an error that is not the request's fault.
+// blame marks publish's error for a job that the store has not taken, which is not the request's fault.
 func blame(err error) error {
 	if err != nil && strings.HasPrefix(err.Error(), "the job was not sent") {
 		return fmt.Errorf("%w: %w", api.ErrUnavailable, err)
