@@ -120,7 +120,7 @@ func ChangeKeys(c *config.Config, s *store.Store, caller control.Caller, changes
 		if !slices.Contains(keys.States, change.From) || change.To != "" && !slices.Contains(keys.States, change.To) {
 			return errors.New("that is not a state of keys")
 		}
-		if moveErr := keys.Ring(c.Text("pki_dir")).Move(change.ID, change.From, change.To); moveErr != nil {
+		if moveErr := KeysOf(c, s).Move(change.ID, change.From, change.To); moveErr != nil {
 			err = errors.Join(err, moveErr)
 			continue
 		}

@@ -2,7 +2,6 @@ package master
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -45,7 +44,7 @@ type matchArgs struct {
 func (m *master) listKeys(states []keys.State, test func(id string) bool) (keysByState, error) {
 	found := keysByState{}
 	for _, state := range states {
-		ids, err := keys.Ring(m.config.Text("pki_dir")).List(state)
+		ids, err := m.keys.List(state)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +87,7 @@ func (m *master) describeKeys(args matchArgs, describe func(pem []byte) (string,
 	described := value.NewMap(0)
 	for _, state := range keys.States {
 		for _, id := range found[state] {
-			pem, readErr := os.ReadFile(keys.Ring(m.config.Text("pki_dir")).Path(state, id))
+			pem, readErr := m.keys.Text(state, id)
 			text, describeErr := describe(pem)
 			described.Merge(value.MapOf(string(state), value.MapOf(id, text)), false)
 			err = errors.Join(err, readErr, describeErr)
