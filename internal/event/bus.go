@@ -39,14 +39,17 @@ func (b *Bus) Fire(e Event) {
 	}
 }
 
-// Show is Fire for an event of another master's. It goes to the audience alone: the listeners that are not steady.
+// Show is Fire for an event of another master's. It goes to the audience alone.
 func (b *Bus) Show(e Event) {
 	for _, l := range b.current() {
-		if !l.steady && l.wants(e.Tag) {
+		if l.isAudience() && l.wants(e.Tag) {
 			l.add(e)
 		}
 	}
 }
+
+// isAudience is false for what acts on events or counts them, which one master must do for each.
+func (l *Listener) isAudience() bool { return !l.steady && l.tap == nil }
 
 // OnAudience sets who is told, whenever a listener comes or goes, whether there is an audience. It must not block.
 func (b *Bus) OnAudience(tell func(present bool)) {
@@ -64,7 +67,7 @@ func (b *Bus) RepeatAudience() {
 
 func (b *Bus) tellOfAudience() {
 	if b.audience != nil {
-		b.audience(slices.ContainsFunc(b.current(), func(l *Listener) bool { return !l.steady }))
+		b.audience(slices.ContainsFunc(b.current(), (*Listener).isAudience))
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"brine/internal/fleettest"
+	"brine/internal/store"
 	"brine/internal/testhost"
 	"brine/pubsub"
 )
@@ -30,9 +31,10 @@ type chaos struct {
 	random  *rand.Rand
 	minions []string
 	// mortal minions get killed. The others must return every job that they run.
-	mortal []string
-	broken map[string]repair // by host or link
-	counts map[string]int
+	mortal   []string
+	broken   map[string]repair // by host or link
+	counts   map[string]int
+	postgres *fleettest.Postgres // nil for one master
 
 	acknowledged atomic.Int64
 }
@@ -43,12 +45,16 @@ type repair struct {
 }
 
 // BRINE_SEED, a number, picks other jobs and faults than the usual ones.
-func TestJobsSurviveFaults(t *testing.T) {
+func TestJobsSurviveFaults(t *testing.T) { surviveFaults(t, false) }
+
+func TestJobsSurviveFaultsOfThreeMasters(t *testing.T) { surviveFaults(t, true) }
+
+func surviveFaults(t *testing.T, shared bool) {
 	t.Parallel()
 	testhost.Need(t, "ip")
 	testhost.Run(t, func(t *testing.T) {
 		seed, _ := strconv.ParseUint(os.Getenv("BRINE_SEED"), 10, 64)
-		c := newChaos(t, rand.New(rand.NewPCG(seed, 0)))
+		c := newChaos(t, rand.New(rand.NewPCG(seed, 0)), shared)
 		published := make(chan []order, 1)
 		go func() { published <- c.publishJobs(seed) }()
 		// Faults follow the count of jobs and not the clock, so that a slow machine gets no more of them.
@@ -61,12 +67,14 @@ func TestJobsSurviveFaults(t *testing.T) {
 		c.repairUntil(time.Now().Add(time.Hour))
 		c.awaitRest()
 		t.Logf("seed %d; faults: %v", seed, c.counts)
-		c.must(c.Signal(master, syscall.SIGKILL))
+		for _, name := range c.Masters {
+			c.must(c.Signal(name, syscall.SIGKILL))
+		}
 		c.checkOrders(<-published)
 	})
 }
 
-func newChaos(t *testing.T, random *rand.Rand) *chaos {
+func newChaos(t *testing.T, random *rand.Rand, shared bool) *chaos {
 	c := &chaos{rig: newRig(t), random: random, minions: minionNames(racks * rackSize), broken: map[string]repair{}, counts: map[string]int{}}
 	for rack := range racks {
 		testhost.Shell(t, fmt.Sprintf(`
@@ -77,13 +85,18 @@ func newChaos(t *testing.T, random *rand.Rand) *chaos {
 			ip -n rack%[1]d address add 10.0.%[1]d.2/24 dev eth0
 			ip -n rack%[1]d link set eth0 up`, rack))
 	}
-	c.set(master, "interface: 0.0.0.0\n")
-	c.start(master)
+	if shared {
+		c.postgres = c.share().postgres
+	}
+	for _, name := range c.Masters {
+		c.set(name, "interface: 0.0.0.0\nauto_accept: true\n")
+		c.start(name)
+	}
 	for i, id := range c.minions {
 		if i%2 == 0 {
 			c.mortal = append(c.mortal, id)
 		}
-		c.set(id, fmt.Sprintf("master: 10.0.%d.1\n", i/rackSize))
+		c.set(id, fmt.Sprintf("master: ['%s']\n", strings.Join(c.Addresses(fmt.Sprintf("10.0.%d.1", i/rackSize), i), "', '")))
 		c.write("ran/"+id, "")
 		c.start(id)
 	}
@@ -92,8 +105,8 @@ func newChaos(t *testing.T, random *rand.Rand) *chaos {
 }
 
 func (c *chaos) start(host string) {
-	if host == master {
-		c.must(c.Start(master))
+	if slices.Contains(c.Masters, host) {
+		c.must(c.Start(host))
 		return
 	}
 	c.must(c.Start(host, "ip", "netns", "exec", fmt.Sprint("rack", slices.Index(c.minions, host)/rackSize), "env", "RAN="+c.path("ran/"+host)))
@@ -104,19 +117,25 @@ func (c *chaos) breakSomething() {
 	// Some outages go unnoticed, some outlast the master's patience, and some the heartbeats too.
 	outage := []time.Duration{brief, brief, 4 * time.Second, 8 * time.Second, pubsub.Silence + 8*time.Second}[c.random.IntN(5)]
 	mortal, minion, link := c.mortal[c.random.IntN(len(c.mortal))], c.minions[c.random.IntN(len(c.minions))], fmt.Sprint("link", c.random.IntN(racks))
-	switch c.random.IntN(12) {
+	master, kinds, away := c.Masters[c.random.IntN(len(c.Masters))], 12, brief
+	if c.postgres != nil { // a master may then stay away for long enough to be expelled
+		kinds, away = 13, outage/2+brief
+	}
+	switch c.random.IntN(kinds) {
 	case 0, 1:
-		c.stop("master killed", master, syscall.SIGKILL, brief)
+		c.stop("master killed", master, syscall.SIGKILL, away)
 	case 2:
-		c.stop("master stopped", master, syscall.SIGTERM, brief)
+		c.stop("master stopped", master, syscall.SIGTERM, away)
 	case 3:
-		c.freeze("master frozen", master, brief)
+		c.freeze("master frozen", master, away)
 	case 4, 5, 6:
 		c.stop("minion killed", mortal, syscall.SIGKILL, outage/3)
 	case 7:
 		c.stop("minion stopped", mortal, syscall.SIGTERM, outage/3)
 	case 8, 9:
 		c.freeze("minion frozen", minion, outage)
+	case 12:
+		c.inject("database crashed", "database", brief, c.postgres.Crash, func() { c.must(c.postgres.Start()) })
 	default:
 		set := func(state string) func() { return func() { testhost.Shell(c.t, "ip link set "+link+" "+state) } }
 		c.inject("link cut", link, outage, set("down"), set("up"))
@@ -153,10 +172,12 @@ func (c *chaos) repairUntil(now time.Time) {
 	}
 }
 
-// awaitRest waits until the master has no open job, and no minion a result.
+// awaitRest waits until no job is open, and no minion has a result.
 func (c *chaos) awaitRest() {
 	c.must(c.Admit(c.minions...))
-	c.await(`"open_jobs": 0`, func() string { return c.ctl("run", "manage.health", "--out=json") })
+	c.editStore(func(s *store.Store) {
+		c.await("[] <nil>", func() string { return fmt.Sprint(s.OpenJobs()) })
+	})
 	c.must(fleettest.Eventually(func() error {
 		if left, _ := filepath.Glob(c.path("*/" + journalDir + "/[0-9]*")); len(left) > 0 {
 			return fmt.Errorf("results wait for ever: %s", strings.Join(left, " "))

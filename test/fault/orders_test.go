@@ -50,7 +50,7 @@ func (c *chaos) publishShare(first int, random *rand.Rand) (orders []order) {
 		if o.queued {
 			args = append(args, "--queue=1h")
 		}
-		if output, err := c.Ctl(args...); err == nil {
+		if output, err := c.CtlOn(c.Masters[random.IntN(len(c.Masters))], args...); err == nil {
 			o.jid = jidIn(output)
 			orders = append(orders, o)
 			c.acknowledged.Add(1)

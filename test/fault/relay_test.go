@@ -1,13 +1,12 @@
 package fault_test
 
 import (
-	"fmt"
 	"io"
 	"net"
 	"sync"
 )
 
-// relay stands before the master's return port, so that a test without root can break connections.
+// relay stands before the masters' return ports, and uses them in turn, so that a test without root can break connections.
 type relay struct {
 	port int
 	mu   sync.Mutex
@@ -20,12 +19,12 @@ func (r *rig) newRelay() *relay {
 	r.t.Cleanup(func() { _ = listener.Close() })
 	l := &relay{port: listener.Addr().(*net.TCPAddr).Port}
 	go func() {
-		for {
+		for turn := 0; ; turn++ {
 			near, err := listener.Accept()
 			if err != nil {
 				return
 			}
-			go l.carry(near, fmt.Sprintf("127.0.0.1:%d", r.ReturnPort))
+			go l.carry(near, r.Addresses("127.0.0.1", turn)[0])
 		}
 	}()
 	return l

@@ -12,8 +12,11 @@ import (
 	"syscall"
 	"testing"
 
+	"brine/internal/config"
 	"brine/internal/fleettest"
+	daemon "brine/internal/master"
 	"brine/internal/store"
+	"brine/internal/value"
 	"brine/pubsub"
 )
 
@@ -21,7 +24,8 @@ func TestMain(m *testing.M) { fleettest.Main(m) }
 
 const (
 	master     = fleettest.Master
-	storeFile  = "master/var/cache/salt/master/brine/master.db"
+	cacheDir   = "master/var/cache/salt/master"
+	storeFile  = cacheDir + "/brine/master.db"
 	keysDir    = "master/etc/salt/pki/master"
 	journalDir = "var/cache/salt/minion/brine/jobs" // below a minion's folder
 )
@@ -42,8 +46,10 @@ func newRig(t *testing.T) *rig {
 			t.Error(err)
 		}
 		if t.Failed() {
-			log := r.read("master.log")
-			t.Logf("the end of the master's log:\n%s", log[max(0, len(log)-3000):])
+			for _, name := range r.Masters {
+				log := r.read(name + ".log")
+				t.Logf("the end of the log of %s:\n%s", name, log[max(0, len(log)-3000):])
+			}
 		}
 	})
 	return r
@@ -143,10 +149,10 @@ func (r *rig) awaitStatus(jid, minion string, status pubsub.Status) {
 	r.await(string(status), func() string { return string(r.job(jid).Status[minion]) })
 }
 
-// editStore opens the store of a master that is not running.
+// editStore opens the master's store. A master that is running does not notice a change.
 func (r *rig) editStore(edit func(*store.Store)) {
 	r.t.Helper()
-	s, err := store.Open(r.path(storeFile))
+	s, err := daemon.OpenStore(config.New(config.Master, value.MapOf("cachedir", r.path(cacheDir), "database", r.Database)))
 	r.must(err)
 	defer s.Close()
 	edit(s)
