@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"brine/internal/store"
 )
@@ -12,6 +13,12 @@ import (
 const (
 	fullMail   = 4 << 20  // bytes after which letters go into another row
 	maxOffered = 64 << 20 // bytes that wait, after which news is dropped
+)
+
+// A transaction costs as much as hundreds of letters. So the more letters it has taken, the longer the next gathers them.
+const (
+	lingerEach = 500 * time.Microsecond
+	maxLinger  = 25 * time.Millisecond
 )
 
 // outbox gathers letters into one row for each address, while the rows before them are written.
@@ -29,6 +36,7 @@ type mail struct {
 	to      Address
 	number  int64
 	letters []byte
+	count   int
 }
 
 // add returns the number of the mail that takes the letter.
@@ -45,7 +53,7 @@ func (o *outbox) add(to Address, l letter) int64 {
 		o.mail, o.open[to] = append(o.mail, m), m
 	}
 	before := len(m.letters)
-	m.letters = l.appendTo(m.letters)
+	m.letters, m.count = l.appendTo(m.letters), m.count+1
 	o.size.Add(int64(len(m.letters) - before))
 	return m.number
 }
@@ -69,13 +77,14 @@ func (n *Node) sendMail() {
 			return
 		}
 		var rows []store.Message
-		size := 0
+		size, count := 0, 0
 		for _, m := range n.outbox.take() {
 			rows = append(rows, store.Message{Number: m.number, Recipient: m.to.Master, Subject: m.to.JID, Sealed: n.sealer.Seal(postmark(n.ID, m.number), m.letters)})
-			size += len(m.letters)
+			size, count = size+len(m.letters), count+m.count
 		}
 		n.post(rows)
 		n.outbox.size.Add(-int64(size))
+		n.pause(min(time.Duration(count-1)*lingerEach, maxLinger))
 	}
 }
 

@@ -28,7 +28,7 @@ func (s *Shared) Join(name string) (id int64, slot int, err error) {
 	const query = `INSERT INTO masters SELECT id, slot, $1, id FROM nextval('messages_id_seq') AS id, generate_series(0, $2 - 1) AS slot
 		WHERE slot NOT IN (SELECT slot FROM masters) ORDER BY slot LIMIT 1 RETURNING id, slot`
 	var batch pgx.Batch
-	batch.Queue("SELECT begin_write(0)")
+	batch.Queue("SELECT begin_write(0, true)")
 	batch.Queue(query, storable([]any{name, MaxMasters})...).QueryRow(func(row pgx.Row) error { return row.Scan(&id, &slot) })
 	batch.Queue(handOver)
 	err = s.postgres.withConn(func(ctx context.Context, conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })

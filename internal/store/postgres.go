@@ -71,11 +71,12 @@ func (e *postgres) query(ctx context.Context, st statement, scan func(*sql.Rows)
 	return eachRow(ctx, e.pool, statement{st.query, storable(st.args)}, scan)
 }
 
-// execute sends a whole transaction at once.
+// execute sends a whole transaction at once. Results alone need no turn, so that storing many holds up no other master.
 func (e *postgres) execute(statements []statement) error {
 	var batch pgx.Batch
-	batch.Queue("SELECT begin_write($1)", e.master.Load())
-	for _, st := range statements {
+	needsTurn := slices.ContainsFunc(statements, func(st statement) bool { return st.query != setResult })
+	batch.Queue("SELECT begin_write($1, $2)", e.master.Load(), needsTurn)
+	for _, st := range inBulk(statements) {
 		batch.Queue(st.query, storable(st.args)...)
 	}
 	return e.withConn(func(ctx context.Context, conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })

@@ -24,12 +24,17 @@ func (s *Store) SetResults(results ...Result) error {
 	return s.write(statements...)
 }
 
+const (
+	insertResults = "INSERT INTO results (jid, minion, status, code, outputter, value) "
+	keepLastWord  = ` ON CONFLICT (jid, minion) DO UPDATE
+		SET status = excluded.status, code = excluded.code, outputter = excluded.outputter, value = excluded.value
+		WHERE results.status <> 'returned' AND (excluded.status NOT IN ('sent', 'running') OR results.status = 'sent')
+			AND (results.value IS NULL OR excluded.status = 'returned' OR length(excluded.value) > 0)`
+	setResult = insertResults + "VALUES ($1, $2, $3, $4, $5, $6)" + keepLastWord
+)
+
 func (r Result) statement() statement {
-	const query = `INSERT INTO results (jid, minion, status, code, outputter, value) VALUES ($1, $2, $3, $4, $5, $6)
-		ON CONFLICT (jid, minion) DO UPDATE SET status = $3, code = $4, outputter = $5, value = $6
-		WHERE results.status <> 'returned' AND ($3 NOT IN ('sent', 'running') OR results.status = 'sent')
-			AND (results.value IS NULL OR $3 = 'returned' OR $7)`
-	return statement{query, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value), len(r.Value) > 0}}
+	return statement{setResult, []any{r.JID, r.Minion, string(r.Status), r.Code, r.Outputter, []byte(r.Value)}}
 }
 
 func (s *Store) storedResults(jid string) ([]Result, error) {

@@ -5,8 +5,8 @@ const expelledCode = "BR001"
 
 // sharedMigrations add what only PostgreSQL holds. They follow migrations, and a released one is never changed.
 //
-// Advisory lock 0 is the turn to write. Because writes take turns, they never deadlock,
-// and messages become visible in the order of their ids. Each master holds the lock of its own id.
+// Advisory lock 0 is the turn to write. Because writes take turns, messages become
+// visible in the order of their ids. Each master holds the lock of its own id.
 var sharedMigrations = []string{`
 CREATE TABLE pair (
 	digest BLOB NOT NULL -- by which a master knows that it has the key pair of the others
@@ -34,11 +34,12 @@ CREATE FUNCTION writer() RETURNS BIGINT LANGUAGE sql AS $$
 	SELECT coalesce(nullif(current_setting('brine.master', true), ''), '0')::BIGINT
 $$;
 
-CREATE FUNCTION begin_write(master BIGINT) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION begin_write(master BIGINT, needs_turn BOOLEAN) RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
 	PERFORM set_config('brine.master', master::text, true), set_config('application_name', 'brine master ' || master, true);
-	PERFORM pg_advisory_xact_lock(0);
-	IF master <> 0 AND NOT EXISTS (SELECT FROM masters WHERE id = master) THEN
+	PERFORM pg_advisory_xact_lock(0) WHERE needs_turn;
+	PERFORM FROM masters WHERE id = master FOR KEY SHARE; -- so that whoever expels it sees this write
+	IF master <> 0 AND NOT FOUND THEN
 		RAISE 'this master was expelled' USING ERRCODE = '` + expelledCode + `';
 	END IF;
 END $$;

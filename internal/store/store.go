@@ -23,7 +23,7 @@ type Store struct {
 type engine interface {
 	// query passes each row to scan.
 	query(ctx context.Context, st statement, scan func(*sql.Rows) error) error
-	// execute runs statements in one transaction. Transactions take turns.
+	// execute runs statements in one transaction.
 	execute([]statement) error
 	// failure names the database, and the way on.
 	failure(verb string, err error) error

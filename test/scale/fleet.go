@@ -25,6 +25,16 @@ type simulated struct {
 	stopped sync.WaitGroup
 }
 
+// withFleet runs some work on a fleet below dir, and then stops all that it has started.
+func withFleet(dir string, work func(context.Context, *simulated)) {
+	f := newSimulated(dir)
+	ctx, stop := context.WithCancel(context.Background())
+	defer f.stopped.Wait()
+	defer stop()
+	defer func() { check(f.Close()) }()
+	work(ctx, f)
+}
+
 func newSimulated(dir string) *simulated {
 	f := &simulated{Fleet: must(fleettest.New(dir))}
 	f.key = must(keys.LoadPair(filepath.Join(dir, "pki"), "minion")).Public
@@ -39,17 +49,21 @@ func newSimulated(dir string) *simulated {
 	return f
 }
 
-func (f *simulated) ring() keys.Ring {
-	return keys.Ring(filepath.Join(f.Dir, fleettest.Master, "etc/salt/pki/master"))
+func (f *simulated) ring() keys.Ring { return keys.Ring(f.KeysDir(fleettest.Master)) }
+
+// accept files the keys of the minions m<from> to m<to-1>.
+func (f *simulated) accept(from, to int) {
+	for n := from; n < to; n++ {
+		check(os.WriteFile(f.ring().Path(keys.Accepted, fmt.Sprint("m", n)), f.key.PEM(), 0o644))
+	}
 }
 
-// add accepts and starts the minions m<from> to m<to-1>.
-func (f *simulated) add(ctx context.Context, from, to int) {
+// start starts those minions, spread over the masters.
+func (f *simulated) start(ctx context.Context, from, to int) {
 	for n := from; n < to; n++ {
 		id := fmt.Sprint("m", n)
-		check(os.WriteFile(f.ring().Path(keys.Accepted, id), f.key.PEM(), 0o644))
 		c := config.New(config.Minion, value.MapOf(
-			"id", id, "master", "127.0.0.1", "master_port", f.ReturnPort, "grains", value.MapOf("rack", n/40),
+			"id", id, "master", f.Addresses("127.0.0.1", n)[0], "grains", value.MapOf("rack", n/40),
 			"pki_dir", filepath.Join(f.Dir, "pki"), "config_dir", f.Dir, "cachedir", filepath.Join(f.Dir, "minions", id),
 			// These would ask a name server, or read megabytes, thousands of times.
 			"grains_blacklist", []string{"fqdn*", "domain", "systemd"}))
@@ -68,6 +82,8 @@ func (f *simulated) await(count int) {
 	}
 	check(fmt.Errorf("the %d minions never connected", count))
 }
+
+func (f *simulated) pingAll(count int) { f.expect(count, "True", "-t", "60", "*", "test.ping") }
 
 // expect runs ctl, whose output must hold a text count times.
 func (f *simulated) expect(count int, text string, args ...string) string {

@@ -2,9 +2,12 @@
 // the real wire, against a real master process, and prints what that costs.
 //
 //	go build -o bin/ ./cmd/... && go run ./test/scale -minions 9000
+//
+// With -masters 3, it compares one master with three that share PostgreSQL, which must be installed.
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
@@ -19,6 +22,7 @@ import (
 
 func main() {
 	count := flag.Int("minions", 1000, "how many minions to run")
+	masters := flag.Int("masters", 1, "compare one master with this many")
 	bin := flag.String("bin", "bin", "the folder that holds master, minion and ctl")
 	bareIn := flag.String("bare-master", "", "be the bare master, with the key in this folder")
 	flag.Parse()
@@ -32,8 +36,12 @@ func main() {
 	check(os.Setenv(fleettest.BinVariable, must(filepath.Abs(*bin))))
 	dir := must(os.MkdirTemp("", "brine-scale-"))
 	defer os.RemoveAll(dir)
+	if *masters > 1 {
+		compareMasters(dir, *count, *masters)
+		return
+	}
 	measureBare(filepath.Join(dir, "bare"), *count)
-	measureFleet(dir, *count)
+	withFleet(dir, func(ctx context.Context, f *simulated) { f.measure(ctx, *count) })
 }
 
 // check and must panic, so that deferred clean-ups run.

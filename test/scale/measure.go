@@ -14,23 +14,20 @@ import (
 	"brine/internal/fleettest"
 )
 
-func measureFleet(dir string, count int) {
-	f := newSimulated(dir)
-	ctx, stop := context.WithCancel(context.Background())
-	defer f.stopped.Wait()
-	defer stop()
-	defer func() { check(f.Close()) }()
+func (f *simulated) measure(ctx context.Context, count int) {
 	check(f.Start(fleettest.Master))
 	pingOne := func() { f.expect(1, "True", "m0", "test.ping") }
-	pingAll := func() { f.expect(count, "True", "-t", "60", "*", "test.ping") }
+	pingAll := func() { f.pingAll(count) }
 
-	f.add(ctx, 0, 1)
+	f.accept(0, 1)
+	f.start(ctx, 0, 1)
 	f.await(1)
 	reportTime("start-up of ctl", median(func() { f.expect(1, "Brine", "--version") }))
 	reportTime("ping one, with one connected", median(pingOne))
 	alone := memory(f.PID(fleettest.Master))
 
-	f.add(ctx, 1, count)
+	f.accept(1, count)
+	f.start(ctx, 1, count)
 	f.await(count)
 	f.expect(count, "- m", "--preview-target", "-G", "rack:*")
 	reportTime("ping all", median(pingAll))
@@ -79,7 +76,9 @@ func (f *simulated) idleShare() float64 {
 
 func processorTime(pid int) (total time.Duration) {
 	for _, path := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))) {
-		total += time.Duration(must(strconv.Atoi(strings.Fields(string(must(os.ReadFile(path))))[0])))
+		if text, err := os.ReadFile(path); err == nil { // the thread may have ended
+			total += time.Duration(must(strconv.Atoi(strings.Fields(string(text))[0])))
+		}
 	}
 	return total
 }
