@@ -13,7 +13,7 @@ func TestSeveralMasters(t *testing.T) {
 	s.check(s.Share(must(postgres.NewDatabase()), 2))
 	second := strings.NewReplacer("127.0.0.1", "127.0.0.2").Replace
 	s.write("master2/etc/master.d/api.conf", second(s.read("master/etc/master.d/api.conf")))
-	s.up("web1").check(s.Start("master2"))
+	s.up("web1")
 	s.check(fleettest.Eventually(func() error {
 		response, err := s.client.Get(second(s.url))
 		if err == nil {
