@@ -14,6 +14,7 @@ import (
 	"brine/internal/cli"
 	"brine/internal/config"
 	"brine/internal/ctl"
+	"brine/internal/extpillar"
 	"brine/internal/minion"
 	"brine/internal/validate"
 	"brine/internal/value"
@@ -49,6 +50,13 @@ func (t *treeFlags) load(id string) (*config.Config, config.Review, error) {
 			folders[i], _ = filepath.Abs(folder) // it has just been found
 			c = c.With(setting, value.MapOf("base", folders))
 		}
+	}
+	// A working copy takes the place of the git remotes.
+	if t.fileRoots != nil {
+		c = c.With("fileserver_backend", "roots", "gitfs_remotes", nil)
+	}
+	if _, others := extpillar.SplitGit(c); t.pillarRoots != nil {
+		c = c.With("ext_pillar", value.NewList(others...))
 	}
 	c, err := minion.WithID(c.With("id", cmp.Or(id, c.Text("id")), "file_client", "local"), false)
 	return c, review, err

@@ -43,7 +43,13 @@ func Explanation(answer value.Value) string {
 	for _, item := range value.Listed(fields.At("sources")) {
 		from, _ := item.(*value.Map)
 		text := func(key string) string { return value.Str(from.At(key)) }
-		fmt.Fprintf(table, "  %s\t%s:%s (%s)\t%s\n", text("effect"), text("file"), text("line"), text("env"), value.Repr(from.At("value")))
+		place := fmt.Sprintf("%s:%s (%s)", text("file"), text("line"), text("env"))
+		if text("env") == "" { // it is from no tree
+			place = text("source")
+		} else if from.Has("source") {
+			place += " of " + text("source")
+		}
+		fmt.Fprintf(table, "  %s\t%s\t%s\n", text("effect"), place, value.Repr(from.At("value")))
 	}
 	_ = table.Flush() // a Builder takes everything
 	return text.String()

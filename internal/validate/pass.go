@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"brine/internal/catalog"
+	"brine/internal/extpillar"
 	"brine/internal/fileserver"
 	"brine/internal/highstate/compile"
 	"brine/internal/minion"
@@ -74,11 +75,14 @@ func (p *pass) checkPillar() {
 	p.pillar = value.NewMap(0)
 	p.enter(scope{group: "pillar", inPillar: true})
 	read := map[string]bool{}
-	own := p.compilePillar(pillar.Request{Trace: func(file top.SLS, _ *value.Map) { read[file.Env+":"+file.Name] = true }})
+	from := "" // of the files that are being traced
+	own := p.compilePillar(pillar.Request{Entering: func(name string) { from = name }, Trace: func(file top.SLS, _ *value.Map) {
+		read[from+file.Env+":"+file.Name] = true
+	}}, p.sources...)
 	if p.pillar.Update(own); own == nil {
 		p.pillarUnsure = "This may be because the pillar failed to render."
 	}
-	if external, _ := p.Config.Get("ext_pillar"); value.Truth(external) {
+	if p.unasked {
 		p.pillarUnsure = "This may be because the sources of ext_pillar were not asked; --pillar can stand in for them."
 	}
 	if p.PillarFile != "" {
@@ -108,14 +112,14 @@ func (p *pass) checkPillar() {
 }
 
 // compilePillar returns nil after a failure. It learns the secrets of each file, which a fault in another may quote.
-func (p *pass) compilePillar(request pillar.Request) *value.Map {
+func (p *pass) compilePillar(request pillar.Request, sources ...extpillar.Source) *value.Map {
 	trace := request.Trace
 	request.Trace = func(file top.SLS, data *value.Map) {
 		if p.learn(data); trace != nil {
 			trace(file, data)
 		}
 	}
-	compiled, err := standin.CompileFor(p.base(p.pillars), p.Grains, request)
+	compiled, err := standin.CompileFor(p.base(p.pillars), p.Grains, request, sources...)
 	p.secrets = append(p.secrets, compiled.Secrets...)
 	failures := []pillar.Failure{{Err: err}}
 	if failed, ok := errors.AsType[*pillar.Error](err); ok {
@@ -125,7 +129,7 @@ func (p *pass) compilePillar(request pillar.Request) *value.Map {
 	}
 	for _, failure := range failures {
 		f := p.add(failure.Err, source.Pos{})
-		if f.losesData = true; errors.Is(f.err, fs.ErrPermission) {
+		if f.losesData, f.remote = true, failure.Tree; errors.Is(f.err, fs.ErrPermission) {
 			f.soften("The states were checked without the pillar tree.")
 		}
 	}

@@ -40,7 +40,7 @@ func (c *checker) nameFiles() error {
 func (c *checker) filesAt(wanted os.FileInfo) (names []string, isRoot bool) {
 	listing, _ := c.states.List(fileserver.Ref{Env: c.saltenv()}) // then none is found
 	for _, file := range slices.DeleteFunc(slices.Clone(listing.Files), func(file string) bool { return !strings.HasSuffix(file, ".sls") }) {
-		path, depth := c.states.roots.Locate(fileserver.Ref{Env: c.saltenv(), Path: file}), strings.Count(file, "/")+1
+		path, depth := c.states.locate(fileserver.Ref{Env: c.saltenv(), Path: file}), strings.Count(file, "/")+1
 		for up := 0; up <= depth; up, path = up+1, filepath.Dir(path) {
 			if info, err := os.Stat(path); err == nil && os.SameFile(wanted, info) {
 				names, isRoot = append(names, top.NameOf(file)), isRoot || up == depth

@@ -116,32 +116,46 @@ func (r reporter) diagnostic(f *finding) Diagnostic {
 	return d
 }
 
-// locate returns the path on this host of a file that a fault names, or "".
+// locate returns the path on this host of a file that a fault names, another name for one in git, or "".
 func (r reporter) locate(f *finding, file string) string {
 	if f.group == "" || f.inPillar && file == r.PillarFile {
 		return file
+	}
+	if f.remote != "" {
+		return f.remote + ": " + file
 	}
 	files := r.states
 	if f.inPillar {
 		files = r.pillars
 	}
-	envs, _ := files.Envs() // folders on this host always have them
+	envs, _ := files.Envs() // Check has asked for them already
 	for _, env := range append([]string{f.env}, envs...) {
-		if path := files.roots.Locate(fileserver.Ref{Env: env, Path: file}); path != "" {
+		ref := fileserver.Ref{Env: env, Path: file}
+		if path := files.locate(ref); path != "" {
 			return path
+		}
+		if content, err := files.Read(ref); err == nil {
+			name := ref.String() + "?saltenv=" + env
+			r.lines[name] = linesOf(content)
+			return name
 		}
 	}
 	return ""
+}
+
+func linesOf(content string) (lines []line) {
+	offset := 0
+	for text := range strings.Lines(content) {
+		lines, offset = append(lines, line{strings.TrimRight(text, "\r\n"), offset}), offset+len(text)
+	}
+	return lines
 }
 
 func (r reporter) line(pos source.Pos) line {
 	lines, known := r.lines[pos.File]
 	if !known {
 		content, _ := os.ReadFile(pos.File) // then there is no snippet
-		offset := 0
-		for text := range strings.Lines(string(content)) {
-			lines, offset = append(lines, line{strings.TrimRight(text, "\r\n"), offset}), offset+len(text)
-		}
+		lines = linesOf(string(content))
 		r.lines[pos.File] = lines
 	}
 	if pos.Line > len(lines) {

@@ -1,5 +1,5 @@
 // Package validate finds the faults of a state tree, its pillar and its
-// settings without running a state or writing a file. It may import minion,
+// settings without running a state or changing the host. It may import minion,
 // highstate, states and all below them.
 package validate
 
@@ -12,8 +12,10 @@ import (
 	"slices"
 
 	"brine/internal/config"
+	"brine/internal/extpillar"
 	"brine/internal/fileserver"
 	"brine/internal/source"
+	"brine/internal/trees"
 	"brine/internal/value"
 )
 
@@ -32,12 +34,22 @@ type Request struct {
 // tree is a state or pillar tree, of which all passes see one version.
 type tree struct {
 	*fileserver.View
-	roots *fileserver.Roots
+	locate func(fileserver.Ref) string // gives the path on this host, or ""
 }
 
-func openTree(ctx context.Context, c *config.Config, setting string) (tree, error) {
-	roots, err := fileserver.NewRoots(c, setting)
-	return tree{fileserver.NewView(ctx, roots), roots}, err
+// openTrees leaves out the sources of ext_pillar that would run a command or ask a service.
+func (c *checker) openTrees() error {
+	inGit, others := extpillar.SplitGit(c.Config)
+	opened, err := trees.OpenForUser(c.Config.With("ext_pillar", value.NewList(inGit...)), c.Log)
+	if err != nil {
+		return err
+	}
+	ctx := fileserver.WithPin(c.ctx)
+	c.states = tree{fileserver.NewView(ctx, opened.States), func(ref fileserver.Ref) string { return opened.Locate(ctx, ref) }}
+	c.pillars = tree{fileserver.NewView(ctx, opened.Pillar), opened.Pillar.Locate}
+	c.sources, c.unasked = opened.Sources, len(others) > 0
+	_, err = c.states.Envs() // a remote that cannot be fetched is no fault of some file
+	return err
 }
 
 // checker is one run of Check.
@@ -45,6 +57,8 @@ type checker struct {
 	Request
 	ctx             context.Context
 	states, pillars tree
+	sources         []extpillar.Source
+	unasked         bool // ext_pillar has more sources than those
 	pillarText      source.Text
 	secrets         []string
 }
@@ -52,12 +66,10 @@ type checker struct {
 // Check returns every fault that it finds. Its error says why it could not look.
 func Check(ctx context.Context, request Request) (*Report, error) {
 	c := &checker{Request: request, ctx: ctx}
+	treeErr := c.openTrees()
 	// Nothing can be made below this, so no function can cache a download.
 	c.Config = c.Config.With("cachedir", os.DevNull)
-	var stateErr, pillarErr error
-	c.states, stateErr = openTree(ctx, c.Config, "file_roots")
-	c.pillars, pillarErr = openTree(ctx, c.Config, "pillar_roots")
-	if err := errors.Join(stateErr, pillarErr, c.readSubject()); err != nil {
+	if err := errors.Join(treeErr, c.readSubject()); err != nil {
 		return nil, err
 	}
 	if err := c.nameFiles(); err != nil {
@@ -80,6 +92,7 @@ type finding struct {
 	state   source.Pos // of the state that led to it, if any
 	// losesData says that states or pillar are missing because of it, and so were not checked.
 	losesData bool
+	remote    string // of ext_pillar, if the fault is in one
 	scope
 }
 
