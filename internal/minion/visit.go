@@ -88,7 +88,18 @@ func (v *visitor) begin(visit pubsub.Visit) (nothing pubsub.Nothing, err error) 
 	v.daemon = &daemon{agent: a, remote: newRemote(a)}
 	a.upstream, v.daemon.remote.final = v.daemon.remote, true
 	v.daemon.remote.attach(s)
+	if a.config.Bool("autoload_dynamic_modules") {
+		v.syncCode()
+	}
 	return nothing, nil
+}
+
+// syncCode brings the users' code along, as salt-ssh does. A broken top file must not stop a job that needs none.
+func (v *visitor) syncCode() {
+	call := pubsub.Invocation{Function: "saltutil.sync_all", Words: []string{"refresh=False"}}
+	if err := (&job{agent: v.daemon.agent, Job: pubsub.Job{Calls: []pubsub.Invocation{call}}}).run(v.ctx).Err; err != nil {
+		v.log.Warn(err.Error())
+	}
 }
 
 // configure reads no file of settings. Root shares the grains file and the protections with a minion that the host may have.

@@ -50,7 +50,7 @@ func TestBootstrapWithSystemd(t *testing.T) {
 
 // prepare puts a static minion beside ctl, while that folder can still be written.
 func prepare(t *testing.T) {
-	testhost.Need(t, sshtest.Program, "ssh", "ssh-agent", "sudo", "useradd")
+	testhost.Need(t, sshtest.Program, "ssh", "ssh-agent", "sudo", "useradd", "python3")
 	static := filepath.Join(fleettest.Bin(), "minion-linux-"+runtime.GOARCH)
 	if _, err := os.Stat(static); err == nil || os.Geteuid() != 0 {
 		return
