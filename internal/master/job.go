@@ -2,6 +2,7 @@ package master
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"brine/internal/control"
 	"brine/internal/pack"
+	"brine/internal/store"
 	"brine/internal/value"
 	"brine/pubsub"
 )
@@ -30,6 +32,7 @@ type job struct {
 	deliveries map[string]*delivery
 	open       int
 	unstored   int
+	stalled    int // writes that wait for the database to come back
 	watcher    *watcher
 	alarm      *time.Timer
 	lull       context.Context // see lullOf
@@ -158,12 +161,27 @@ func (m *master) afterStoring(j *job, write func() error) {
 // writeFor is afterStoring for a caller that holds mu.
 func (m *master) writeFor(j *job, write func() error) {
 	j.unstored++
-	go func() {
-		m.logFailure(write())
-		m.mu.Lock()
-		defer m.mu.Unlock()
+	go m.persist(j, write) //nolint:errcheck // it is logged
+}
+
+// persist carries out a write that is counted in unstored, and outlasts a database that is out of reach.
+// Meanwhile the job stays open, but nobody waits for the write.
+func (m *master) persist(j *job, write func() error) error {
+	err := write()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for errors.Is(err, store.ErrUnreachable) && m.ctx.Err() == nil {
+		j.stalled++
 		m.wrote(j)
-	}()
+		m.mu.Unlock()
+		time.Sleep(time.Second)
+		err = write()
+		m.mu.Lock()
+		j.stalled, j.unstored = j.stalled-1, j.unstored+1
+	}
+	m.logFailure(err)
+	m.wrote(j)
+	return err
 }
 
 // wrote ends one of a job's writes, and closes the job if nothing is left. The caller holds mu.
@@ -172,7 +190,7 @@ func (m *master) wrote(j *job) {
 		return
 	}
 	m.stored.Broadcast()
-	if j.open > 0 || m.jobs[j.JID] != j {
+	if j.open > 0 || j.stalled > 0 || m.jobs[j.JID] != j {
 		return
 	}
 	delete(m.jobs, j.JID)

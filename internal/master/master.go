@@ -53,15 +53,20 @@ type master struct {
 	lastJID string
 }
 
-// Serve runs a master until ctx ends. One that its partners have taken for dead starts afresh.
+// Serve runs a master until ctx ends. One that its partners have taken for dead, or that loses its database as it starts, starts afresh.
 func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 	for {
 		life, end := context.WithCancelCause(ctx)
 		err := serve(life, end, c, log)
-		if end(nil); ctx.Err() != nil || !errors.Is(context.Cause(life), store.ErrExpelled) {
+		end(err)
+		switch cause := context.Cause(life); {
+		case !errors.Is(cause, store.ErrExpelled) && !errors.Is(cause, store.ErrUnreachable):
 			return err
+		case ctx.Err() == nil:
+			log.Warn("starting afresh: " + cause.Error())
+		default:
+			return nil
 		}
-		log.Warn("starting afresh: " + store.ErrExpelled.Error())
 	}
 }
 
@@ -74,14 +79,17 @@ func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, l
 	if err := m.configure(); err != nil {
 		return err
 	}
-	var err error
-	if m.store, err = OpenStore(c); err != nil {
+	err := m.awaitStore()
+	if m.store == nil {
 		return err
 	}
 	defer m.store.Close()
 	err = m.meetPartners(end)
 	if m.partners != nil {
 		defer m.partners.part()
+	}
+	if err != nil && ctx.Err() != nil {
+		return nil // it was stopped, or expelled, as it started
 	}
 	if err != nil {
 		return err
@@ -90,6 +98,20 @@ func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, l
 		return err
 	}
 	return m.listen()
+}
+
+// awaitStore waits for a database that is out of reach, as it may be at boot. It sets no store if the master is stopped first.
+func (m *master) awaitStore() (err error) {
+	for complaint := ""; m.ctx.Err() == nil; time.Sleep(time.Second / 2) {
+		if m.store, err = OpenStore(m.config); !errors.Is(err, store.ErrUnreachable) {
+			return err
+		}
+		if complaint != err.Error() {
+			complaint = err.Error()
+			m.log.Error("waiting for the database: " + complaint)
+		}
+	}
+	return nil
 }
 
 func (m *master) configure() (err error) {
@@ -187,9 +209,13 @@ func (m *master) pruneUntilStopped() {
 	}
 }
 
-// logFailure is for work that nobody waits for.
+// logFailure is for work that nobody waits for. That the database is out of reach is said once, and not here.
 func (m *master) logFailure(err error) {
-	if err != nil && m.ctx.Err() == nil {
+	switch {
+	case err == nil || m.ctx.Err() != nil:
+	case errors.Is(err, store.ErrUnreachable):
+		m.log.Debug(err.Error())
+	default:
 		m.log.Error(err.Error())
 	}
 }

@@ -78,12 +78,8 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	if lull != nil {
 		<-lull
 	}
-	err = m.store.SetResults(m.forStoring(mn, d.job, result))
-	m.logFailure(err)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.wrote(d.job)
-	return true, err
+	masked := m.forStoring(mn, d.job, result)
+	return true, m.persist(d.job, func() error { return m.store.SetResults(masked) })
 }
 
 // The results of a job for many minions wait a little for each other. Then they

@@ -39,6 +39,8 @@ func TestWhileTheDatabaseIsDown(t *testing.T) {
 	c.refused(err, "the job was not sent, and none can be until the database is back")
 	c.write("gate", "")
 	c.awaitSaved(jid, "b")
+	c.restart(master3)
+	c.awaitFile("master3.log", "waiting for the database")
 
 	c.must(c.postgres.Start())
 	c.awaitOn(master, "returned", "run", "jobs.list_job", jid)
