@@ -24,7 +24,7 @@ func applySaltfile(path string, flags *pflag.FlagSet) (settings *value.Map, err 
 		}
 		if flag := flags.Lookup(name); flag == nil {
 			settings.SetAt(key, entry, entries.Pos(key))
-		} else if !flag.Changed && flags.Set(name, value.Str(entry)) != nil {
+		} else if !flag.Changed && entry != nil && flags.Set(name, value.Str(entry)) != nil {
 			return nil, source.Errorf(entries.Pos(key), "%s cannot be %s", name, value.Repr(entry))
 		}
 	}

@@ -48,6 +48,17 @@ func TestBootstrapWithSystemd(t *testing.T) {
 	servicetest.UnderSystemd(t, func(t *testing.T) { runScripts(t, "testdata/host/bootstrap.txtar") })
 }
 
+func TestBootstrapWithPostgreSQL(t *testing.T) {
+	prepare(t)
+	testhost.Run(t, func(t *testing.T) {
+		database, err := fleettest.PostgresFor(t).NewDatabase()
+		if err != nil {
+			t.Fatal(err)
+		}
+		runScripts(t, "testdata/host/shared.txtar", "database: '"+database+"'")
+	})
+}
+
 // prepare puts a static minion beside ctl, while that folder can still be written.
 func prepare(t *testing.T) {
 	testhost.Need(t, sshtest.Program, "ssh", "ssh-agent", "sudo", "useradd", "python3")
@@ -67,7 +78,7 @@ func prepare(t *testing.T) {
 //go:embed testdata
 var scripts embed.FS
 
-func runScripts(t *testing.T, glob string) {
+func runScripts(t *testing.T, glob string, moreSettings ...string) {
 	testhost.Shell(t, "mkdir -m 755 /run/test; rm -f /run/nologin")
 	// The default key exchange takes most of a login's time.
 	server, err := sshtest.Start("/run/test", "UsePAM yes", "KexAlgorithms curve25519-sha256", "KbdInteractiveAuthentication no")
@@ -89,7 +100,7 @@ func runScripts(t *testing.T, glob string) {
 		Files: files,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SILENT", strconv.Itoa(silent.Addr().(*net.TCPAddr).Port))
-			return setUp(env, server)
+			return setUp(env, server, settings+strings.Join(moreSettings, "\n"))
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "master": startMaster},
 	})
@@ -107,7 +118,7 @@ ssh_priv: $KEY
 roster_defaults: {host: 127.0.0.1}
 `
 
-func setUp(env *testscript.Env, server *sshtest.Server) error {
+func setUp(env *testscript.Env, server *sshtest.Server, settings string) error {
 	f, err := fleettest.New(env.WorkDir)
 	if err != nil {
 		return err
