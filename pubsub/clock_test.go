@@ -14,8 +14,8 @@ import (
 	"brine/internal/pack"
 )
 
-// pipe connects two ends in memory, so that a test in a bubble owns their clock.
-func pipe(t *testing.T) (client, server *Conn) {
+// connectedPair connects two ends in memory, so that a test in a bubble owns their clock.
+func connectedPair(t *testing.T) (client, server *Conn) {
 	near, far := net.Pipe()
 	t.Cleanup(func() { time.Sleep(Heartbeat) })
 	end := func(network net.Conn, socket Socket) *Conn {
@@ -30,7 +30,7 @@ func pipe(t *testing.T) (client, server *Conn) {
 
 func TestHeartbeatsKeepAnIdleConnection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		client, server := pipe(t)
+		client, server := connectedPair(t)
 		client.keepAlive(Dealer)
 		server.keepAlive(Router)
 		go takeReplies(client)
@@ -44,7 +44,7 @@ func TestHeartbeatsKeepAnIdleConnection(t *testing.T) {
 
 func TestASilentPeerIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		client, server := pipe(t)
+		client, server := connectedPair(t)
 		server.keepAlive(Router)
 		go takeReplies(client)
 		start := time.Now()
@@ -56,7 +56,7 @@ func TestASilentPeerIsDropped(t *testing.T) {
 
 func TestAPeersRequestsAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		client, server := pipe(t)
+		client, server := connectedPair(t)
 		var started atomic.Int32
 		var mux Mux[Nothing]
 		gate := make(chan struct{})

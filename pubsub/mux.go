@@ -57,6 +57,7 @@ func OnCall[P, Request, Reply any](m *Mux[P], call Call[Request, Reply], handle 
 // message ends it, and so does a handler that panics.
 func (m *Mux[P]) Serve(c *Conn, peer P) (reason error) {
 	defer c.contain(&reason)
+	defer func() { c.stream.handOver()() }()
 	underWay := semaphore.NewWeighted(MaxRequests)
 	for {
 		message, err := c.receive()
@@ -74,7 +75,9 @@ func (m *Mux[P]) Serve(c *Conn, peer P) (reason error) {
 			// A large request counts as several, which bounds a peer's memory too.
 			weight := min(1+int64(len(message))/(MaxMessage/MaxRequests), MaxRequests)
 			if err = underWay.Acquire(c.ctx, weight); err == nil {
+				endTurn := c.stream.handOver()
 				go func() {
+					defer endTurn()
 					defer underWay.Release(weight)
 					m.answer(c, peer, e)
 				}()
@@ -82,7 +85,7 @@ func (m *Mux[P]) Serve(c *Conn, peer P) (reason error) {
 		case m.notices[e.kind] != nil:
 			err = m.notices[e.kind](peer, e.body)
 		}
-		if err != nil {
+		if c.stream.handOver()(); err != nil {
 			return c.Fail(err)
 		}
 	}

@@ -37,6 +37,9 @@ type stream struct {
 	received int64  // bytes announced of the message
 	frames   int
 
+	takeTurn func() (end func(), err error) // before a large message; nil if none need wait
+	endTurn  func()
+
 	unsent *[]byte
 }
 
@@ -81,11 +84,25 @@ func (s *stream) readHeader() error {
 	if s.open && flags&flagCommand != 0 {
 		return errors.New("the peer sent a command after the handshake")
 	}
+	if s.received+int64(size) > MaxRequest && s.takeTurn != nil && s.endTurn == nil {
+		var err error
+		if s.endTurn, err = s.takeTurn(); err != nil {
+			return err
+		}
+	}
 	s.unread, s.body = header, int64(size)
 	if s.received += s.body; flags&flagMore == 0 {
 		s.received, s.frames = 0, 0
 	}
 	return nil
+}
+
+// handOver returns what ends the turn of the last message, if that took one.
+func (s *stream) handOver() (endTurn func()) {
+	if endTurn, s.endTurn = s.endTurn, nil; endTurn == nil {
+		return func() {}
+	}
+	return endTurn
 }
 
 // ErrSilent says that a peer has sent nothing, not even a heartbeat, for Silence.

@@ -71,6 +71,7 @@ type Server struct {
 	Refused func(address string, reason error) // is told of a failed handshake
 
 	shaking Lobby
+	turns   turns
 }
 
 // Serve accepts until the listener is closed.
@@ -108,6 +109,7 @@ func (s *Server) shake(network net.Conn, config *tls.Config, leave func()) {
 		s.Refused(network.RemoteAddr().String(), err)
 		return
 	}
+	c.stream.takeTurn = func() (func(), error) { return s.turns.take(c.ctx, c.Peer) }
 	// The handshake has grown this goroutine's stack, which a new one does not keep.
 	go s.Handle(c)
 }
