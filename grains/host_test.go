@@ -98,7 +98,12 @@ func TestInterfaces(t *testing.T) {
 
 // The numbers are those of Python 3.10, with PYTHONHASHSEED=0.
 func TestServerID(t *testing.T) {
-	if got := []int{serverID("web1.example.com"), serverID("db")}; !slices.Equal(got, []int{1629228531, 676605403}) {
+	c := config.New(config.Minion, value.NewMap(0))
+	got := []int{
+		serverID(c, "web1.example.com"), serverID(c, "db"),
+		serverID(c.With("server_id_use_crc", "crc32"), "web1"), serverID(c.With("server_id_use_crc", "adler32"), "web1"),
+	}
+	if !slices.Equal(got, []int{1629228531, 676605403, 2678409197, 67371376}) {
 		t.Error(got)
 	}
 }

@@ -3,6 +3,8 @@ package grains
 import (
 	"cmp"
 	"fmt"
+	"hash/adler32"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"os/user"
@@ -23,7 +25,7 @@ func addProgram(grains *value.Map, c *config.Config) {
 	id := c.Text("id")
 	master, _ := c.Get("master")
 	grains.Update(value.MapOf(
-		"id", id, "master", master, "server_id", serverID(id),
+		"id", id, "master", master, "server_id", serverID(c, id),
 		"saltversion", version.Salt, "saltversioninfo", []int{version.SaltMajor, version.SaltMinor}, "brineversion", version.Brine,
 		"pid", os.Getpid(), "uid", os.Getuid(), "gid", os.Getgid(),
 		"path", os.Getenv("PATH"), "shell", cmp.Or(os.Getenv("SHELL"), "/bin/sh")))
@@ -82,6 +84,11 @@ func locale() *value.Map {
 
 // serverID is Python 3.10's hash of the id under a zero seed, as in Salt's
 // packages: databases replicate by it, so it must not change with the move.
-func serverID(id string) int {
+func serverID(c *config.Config, id string) int {
+	if checksum, _ := c.Get("server_id_use_crc"); checksum == value.String("crc32") {
+		return int(crc32.ChecksumIEEE([]byte(id)))
+	} else if value.Truth(checksum) {
+		return int(adler32.Checksum([]byte(id)))
+	}
 	return int(siphash.Hash(0, 0, []byte(id)) % (1 << 31))
 }
