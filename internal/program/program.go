@@ -60,8 +60,10 @@ func (f family) command(name string) string {
 	return name
 }
 
-// commandWord finds the first word of a line, a pipe or a quotation.
-var commandWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(^|[|']) *[a-z-]+ `) })
+// commandWord finds what may be a command, at the start of a line, a pipe or a quotation.
+var commandWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(^|[|']) *(ctl (key|run|cp|ssh)|minion call|[a-z-]+) `)
+})
 
 func (f family) examples(lines string) string {
 	return commandWord().ReplaceAllStringFunc(lines, func(found string) string {
