@@ -27,8 +27,8 @@ func (n *Node) catchUp() error {
 		return nil
 	}
 	pass, contact := n.passes.Add(1), n.inContact()
-	for more := true; more; {
-		messages, err := n.store.Messages(contact, n.readTo.Load())
+	for {
+		messages, more, err := n.store.Messages(contact, n.readTo.Load())
 		if contact.Err() != nil {
 			return context.Cause(contact)
 		}
@@ -38,10 +38,11 @@ func (n *Node) catchUp() error {
 		if err != nil {
 			return err
 		}
-		more = len(messages) == store.MessagesAtOnce
+		if !more {
+			n.caught = pass
+			return nil
+		}
 	}
-	n.caught = pass
-	return nil
 }
 
 // takeAll takes each run of messages of one kind in one step.

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	fullMail   = 4 << 20  // bytes after which letters go into another row
+	fullMail   = 4 << 20  // bytes after which letters go into another row, and rows into another transaction
 	maxOffered = 64 << 20 // bytes that wait, after which news is dropped
 )
 
@@ -77,13 +77,15 @@ func (n *Node) sendMail() {
 			return
 		}
 		var rows []store.Message
-		size, count := 0, 0
-		for _, m := range n.outbox.take() {
+		size, count, taken := 0, 0, n.outbox.take()
+		for i, m := range taken {
 			rows = append(rows, store.Message{Number: m.number, Recipient: m.to.Master, Subject: m.to.JID, Sealed: n.sealer.Seal(postmark(n.ID, m.number), m.letters)})
-			size, count = size+len(m.letters), count+m.count
+			if size, count = size+len(m.letters), count+m.count; size >= fullMail || i == len(taken)-1 {
+				n.post(rows)
+				n.outbox.size.Add(-int64(size))
+				rows, size = nil, 0
+			}
 		}
-		n.post(rows)
-		n.outbox.size.Add(-int64(size))
 		n.pause(min(time.Duration(count-1)*lingerEach, maxLinger))
 	}
 }

@@ -57,7 +57,7 @@ func (m *master) joinCluster(shared *store.Shared, end context.CancelCauseFunc) 
 func claimPair(c *config.Config, shared *store.Shared, sealer *keys.Sealer) error {
 	err := shared.ClaimPair(sealer)
 	if errors.Is(err, store.ErrOtherPair) {
-		return fmt.Errorf("%w; copy master.pem and master.pub from one of them to %s", err, c.Text("pki_dir"))
+		return fmt.Errorf("%w; copy master.pem and master.pub from one of them to %s, or, if minions trust the pair that is there, use an empty database", err, c.Text("pki_dir"))
 	}
 	return err
 }

@@ -72,7 +72,7 @@ func Serve(ctx context.Context, c *config.Config, log *slog.Logger) error {
 
 func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, log *slog.Logger) error {
 	m := &master{
-		ctx: ctx, config: c, log: log, started: time.Now(), settings: settingsForMinions(c),
+		ctx: ctx, config: c, log: log, settings: settingsForMinions(c),
 		minions: map[string]*minion{}, peers: map[string]map[*peer]bool{}, topics: map[string]*peer{}, jobs: map[string]*job{},
 	}
 	m.stored.L, m.pillars.renders = &m.mu, make(chan struct{}, maxRenders)
@@ -84,6 +84,7 @@ func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, l
 		return err
 	}
 	defer m.store.Close()
+	m.started = time.Now()
 	err = m.meetPartners(end)
 	if m.partners != nil {
 		defer m.partners.part()

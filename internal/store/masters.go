@@ -31,7 +31,7 @@ func (s *Shared) Join(name string) (id int64, slot int, err error) {
 	batch.Queue("SELECT begin_write(0, true)")
 	batch.Queue(query, storable([]any{name, MaxMasters})...).QueryRow(func(row pgx.Row) error { return row.Scan(&id, &slot) })
 	batch.Queue(handOver)
-	err = s.postgres.withConn(func(ctx context.Context, conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
+	err = s.postgres.send(&batch, queryTime)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return 0, 0, fmt.Errorf("the database has %d masters, which is the limit", MaxMasters)
 	}

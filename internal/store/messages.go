@@ -42,17 +42,26 @@ func (s *Shared) Post(mail ...Message) error {
 	return s.write(statements...)
 }
 
-// MessagesAtOnce is the most that Messages returns.
-const MessagesAtOnce = 500
+// What Messages returns at once, at most. The last message may go past the bytes.
+const (
+	messagesAtOnce = 500
+	bytesAtOnce    = 16 << 20
+)
 
-// Messages returns the next messages after an id. Only mail that is for this master has its content.
-func (s *Shared) Messages(ctx context.Context, after int64) ([]Message, error) {
-	const query = `SELECT id, sender, coalesce(number, 0), recipient, kind, subject,
-			CASE WHEN recipient = $1 OR recipient = 0 AND sender <> $1 THEN sealed END
-		FROM messages WHERE id > $2 ORDER BY id LIMIT $3`
-	return readUntil(ctx, s.Store, func(rows *sql.Rows, m *Message) error {
-		return rows.Scan(&m.ID, &m.Sender, &m.Number, &m.Recipient, &m.Kind, &m.Subject, &m.Sealed)
-	}, query, s.postgres.master.Load(), after, MessagesAtOnce)
+// Messages returns the next messages after an id, and whether more may follow. Only mail that is for this master has its content.
+func (s *Shared) Messages(ctx context.Context, after int64) (messages []Message, more bool, err error) {
+	const query = `WITH next AS (
+			SELECT id, sender, number, recipient, kind, subject, CASE WHEN recipient = $1 OR recipient = 0 AND sender <> $1 THEN sealed END AS sealed
+			FROM messages WHERE id > $2 ORDER BY id LIMIT $3
+		), summed AS (SELECT *, sum(octet_length(sealed)) OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS before FROM next)
+		SELECT id, sender, coalesce(number, 0), recipient, kind, subject, sealed FROM summed WHERE coalesce(before, 0) < $4 ORDER BY id`
+	size := 0
+	messages, err = readUntil(ctx, s.Store, func(rows *sql.Rows, m *Message) error {
+		err := rows.Scan(&m.ID, &m.Sender, &m.Number, &m.Recipient, &m.Kind, &m.Subject, &m.Sealed)
+		size += len(m.Sealed)
+		return err
+	}, query, s.postgres.master.Load(), after, messagesAtOnce, bytesAtOnce)
+	return messages, len(messages) == messagesAtOnce || size >= bytesAtOnce, err
 }
 
 // MarkRead notes how far this master has read, and removes what all have. It waits for no turn to write.

@@ -21,7 +21,7 @@ import (
 const (
 	connections = 8 // beside a Session
 	connectTime = 5 * time.Second
-	queryTime   = time.Minute
+	queryTime   = time.Minute // and a second for each MiB that is written
 )
 
 // ErrUnreachable says that the database does not answer. A write that meets it may have taken place.
@@ -66,8 +66,11 @@ func OpenShared(address string) (*Shared, error) {
 func (e *postgres) close() error { return e.pool.Close() }
 
 func (e *postgres) query(ctx context.Context, st statement, scan func(*sql.Rows) error) error {
-	ctx, cancel := context.WithTimeout(ctx, queryTime)
-	defer cancel()
+	if ctx.Done() == nil { // any other ends with the master's Session
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, queryTime)
+		defer cancel()
+	}
 	return eachRow(ctx, e.pool, statement{st.query, storable(st.args)}, scan)
 }
 
@@ -79,11 +82,25 @@ func (e *postgres) execute(statements []statement) error {
 	for _, st := range inBulk(statements) {
 		batch.Queue(st.query, storable(st.args)...)
 	}
-	return e.withConn(func(ctx context.Context, conn *pgx.Conn) error { return conn.SendBatch(ctx, &batch).Close() })
+	return e.send(&batch, queryTime+time.Duration(bytesIn(statements)>>20)*time.Second)
 }
 
-func (e *postgres) withConn(use func(context.Context, *pgx.Conn) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), queryTime)
+func bytesIn(statements []statement) (size int) {
+	for _, st := range statements {
+		for _, arg := range st.args {
+			data, _ := arg.([]byte)
+			size += len(data)
+		}
+	}
+	return size
+}
+
+func (e *postgres) send(batch *pgx.Batch, limit time.Duration) error {
+	return e.withConn(limit, func(ctx context.Context, conn *pgx.Conn) error { return conn.SendBatch(ctx, batch).Close() })
+}
+
+func (e *postgres) withConn(limit time.Duration, use func(context.Context, *pgx.Conn) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	defer cancel()
 	conn, err := e.pool.Conn(ctx)
 	if err != nil {
@@ -120,7 +137,7 @@ func (e *postgres) failure(verb string, err error) error {
 
 // migrate takes the turn of a write, so that of masters that start together one does the work.
 func (e *postgres) migrate() error {
-	return e.withConn(func(ctx context.Context, conn *pgx.Conn) error {
+	return e.withConn(queryTime, func(ctx context.Context, conn *pgx.Conn) error {
 		return pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error {
 			_, err := tx.Exec(ctx, `SELECT pg_advisory_xact_lock(0);
 				CREATE TABLE IF NOT EXISTS migrations (series TEXT, number BIGINT, PRIMARY KEY (series, number))`)

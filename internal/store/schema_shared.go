@@ -56,6 +56,7 @@ CREATE TABLE messages (
 	sealed    BLOB,                      -- encrypted
 	UNIQUE (sender, number)
 );
+ALTER TABLE messages ALTER sealed SET STORAGE EXTERNAL; -- it would not compress
 
 CREATE FUNCTION notify_recipient() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN

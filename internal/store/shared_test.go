@@ -21,6 +21,7 @@ var sharedStore = map[string]func(*testing.T, opener){
 	"masters start together":                     mastersStartTogether,
 	"an id is given away once":                   anIDIsGivenAwayOnce,
 	"what was reported goes with its key":        whatWasReportedGoesWithItsKey,
+	"large mail is read in steps":                largeMailIsReadInSteps,
 	"mail follows its job":                       mailFollowsItsJob,
 	"a master with a session is not expelled":    aMasterWithASessionIsNotExpelled,
 	"the log keeps what a master has yet to see": theLogKeepsWhatIsUnread,
@@ -79,9 +80,26 @@ func whatWasReportedGoesWithItsKey(t *testing.T, open opener) {
 	}
 }
 
+func next(t *testing.T, s *store.Shared, after int64) []store.Message {
+	messages, _, err := s.Messages(t.Context(), after)
+	check(t, err)
+	return messages
+}
+
+func largeMailIsReadInSteps(t *testing.T, open opener) {
+	s, id := join(t, open)
+	for number := range int64(3) {
+		check(t, s.Post(store.Message{Number: number, Recipient: id, Sealed: make([]byte, 9<<20)}))
+	}
+	first, more, err := s.Messages(t.Context(), id)
+	if check(t, err); !more || len(next(t, s, first[len(first)-1].ID)) != 1 {
+		t.Errorf("the first step has %d messages; more to come: %v", len(first), more)
+	}
+}
+
 // mailFor lists the mail that a master can read, and the jobs that are handed to it.
 func mailFor(t *testing.T, s *store.Shared, id int64) (got []string) {
-	for _, m := range must(s.Messages(t.Context(), id)) {
+	for _, m := range next(t, s, id) {
 		if m.Sealed != nil || m.Kind == store.JobHandedOver && m.Recipient == id {
 			got = append(got, fmt.Sprintf("%s %s%s", m.Kind, m.Subject, m.Sealed))
 		}
@@ -138,12 +156,12 @@ func theLogKeepsWhatIsUnread(t *testing.T, open opener) {
 	fast, _ := join(t, open)
 	slow, slowID := join(t, open)
 	check(t, fast.Post(store.Message{Number: 1, Sealed: []byte("x")}))
-	messages := must(fast.Messages(t.Context(), 0))
+	messages := next(t, fast, 0)
 	last := messages[len(messages)-1].ID
 	if check(t, fast.MarkRead(t.Context(), last)); len(mailFor(t, slow, slowID)) != 1 {
 		t.Error("the mail has gone unread")
 	}
-	if check(t, slow.MarkRead(t.Context(), last)); len(must(fast.Messages(t.Context(), 0))) > 0 {
+	if check(t, slow.MarkRead(t.Context(), last)); len(next(t, fast, 0)) > 0 {
 		t.Error("what all have read is still there")
 	}
 }

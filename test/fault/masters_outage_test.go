@@ -1,6 +1,7 @@
 package fault_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"syscall"
@@ -46,6 +47,27 @@ func TestWhileTheDatabaseIsDown(t *testing.T) {
 	c.awaitOn(master, "returned", "run", "jobs.list_job", jid)
 	c.expectFinishedOnce(jid, "b")
 	c.must(c.Admit("a", "b", "c"))
+}
+
+func TestAMasterThatIsCutOffSendsItsMinionsOn(t *testing.T) {
+	t.Parallel()
+	c := upCluster(t, "")
+	address, socketDir, _ := strings.Cut(c.Database, "?host=")
+	c.must(os.Symlink(socketDir, c.path("link")))
+	c.set(master2, fmt.Sprintf("database: %s?host=%s&application_name=cut\n", address, c.path("link")))
+	c.restart(master2)
+	c.awaitOn(master2, "connected_minions", "run", "manage.health")
+	c.restart("b")
+	c.awaitOn(master2, "connected_minions: 1", "run", "manage.health", "--out=yaml")
+	jid := c.gated("b")
+
+	c.must(os.Remove(c.path("link")))
+	_, err := c.postgres.SQL(c.Database, "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE application_name = 'cut'")
+	c.must(err)
+	c.write("gate", "")
+	c.expectFinishedOnce(jid, "b")
+	c.must(os.Symlink(socketDir, c.path("link")))
+	c.awaitOn(master2, "- a\n- b\n- c\n", "run", "manage.up")
 }
 
 func TestAMissedNotificationIsCaughtUp(t *testing.T) {
