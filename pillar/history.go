@@ -102,6 +102,10 @@ func survives(given, final value.Value) bool {
 
 // Hint guesses at the part of the key that a pillar lacks.
 func (h *History) Hint(compiled *value.Map) string {
+	colons := strings.ReplaceAll(h.Key, ".", ":")
+	if _, found := value.Traverse(compiled, colons, ":"); found {
+		return "; write colons between its parts: " + colons
+	}
 	v := value.Value(compiled)
 	for name := range strings.SplitSeq(h.Key, ":") {
 		holder, _ := v.(*value.Map)

@@ -45,7 +45,7 @@ func jobCommand(name string) *cobra.Command {
   %[1]s -d file.managed`, name),
 		Args: cobra.ArbitraryArgs,
 	}
-	command.ValidArgsFunction = completeJob(attach(command, f.run))
+	command.ValidArgsFunction = completeJob(attach(command, withHint(command, f.run)))
 	f.add(command)
 	return command
 }

@@ -107,7 +107,7 @@ func (v *visit) launch() error {
 
 func (v *visit) copyProgram(p place) error {
 	program, err := v.job.programs.forMachine(p.machine)
-	if err != nil || program.hash == p.hash {
+	if v.program = program; err != nil || program.hash == p.hash {
 		return err
 	}
 	v.job.log.Info("copying the minion program", "minion", v.host.ID, "to", p.dir)

@@ -17,11 +17,12 @@ import (
 	"sync"
 )
 
-// program is a static minion program. It stays open, so an upgrade meanwhile does not change what is copied.
+// program is a minion program. It stays open, so an upgrade meanwhile does not change what is copied.
 type program struct {
-	file *os.File
-	size int64
-	hash string
+	file    *os.File
+	size    int64
+	hash    string
+	dynamic bool // it needs a C library, which a host may lack
 }
 
 // programs finds and hashes each architecture's program once.
@@ -77,16 +78,31 @@ func findProgram(arch string, machine elf.Machine) (*program, error) {
 		paths = append([]string{filepath.Join(dir, "minion"), filepath.Join(dir, "brine-minion")}, paths...)
 	}
 	var fault error
+	var fallback *program
 	for _, path := range paths {
 		found, err := openProgram(path, machine)
-		if err == nil {
+		switch {
+		case err == nil && !found.dynamic:
 			return found, nil
-		} else if !errors.Is(err, fs.ErrNotExist) {
+		case err == nil:
+			fallback = cmp.Or(fallback, found)
+		case !errors.Is(err, fs.ErrNotExist):
 			fault = cmp.Or(fault, fmt.Errorf("%s %w", path, err))
 		}
 	}
+	if fallback != nil {
+		return fallback, nil
+	}
 	fault = cmp.Or(fault, fmt.Errorf("There is no minion program for %s in %s or %s", arch, dir, sharedDir))
 	return nil, fmt.Errorf("%w; build one with: CGO_ENABLED=0 GOARCH=%s go build -o %s ./cmd/minion", fault, arch, filepath.Join(dir, name))
+}
+
+// advice is what to add to the error of a program that has not started.
+func (p *program) advice() string {
+	if p.dynamic {
+		return "; it is not static, so build it again with CGO_ENABLED=0"
+	}
+	return ""
 }
 
 func openProgram(path string, machine elf.Machine) (p *program, err error) {
@@ -100,13 +116,11 @@ func openProgram(path string, machine elf.Machine) (p *program, err error) {
 		}
 	}()
 	header, err := elf.NewFile(file)
-	switch {
-	case err != nil || header.Machine != machine:
+	if err != nil || header.Machine != machine {
 		return nil, errors.New("is not a program for the host's architecture")
-	case slices.ContainsFunc(header.Progs, func(part *elf.Prog) bool { return part.Type == elf.PT_INTERP }):
-		return nil, errors.New("is not static, so it may not run on another host")
 	}
+	dynamic := slices.ContainsFunc(header.Progs, func(part *elf.Prog) bool { return part.Type == elf.PT_INTERP })
 	hash := sha256.New()
 	size, err := io.Copy(hash, file)
-	return &program{file, size, hex.EncodeToString(hash.Sum(nil))}, err
+	return &program{file, size, hex.EncodeToString(hash.Sum(nil)), dynamic}, err
 }

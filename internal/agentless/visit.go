@@ -13,11 +13,12 @@ import (
 
 // visit is one connection to one host, with the minion that runs there once it is needed.
 type visit struct {
-	job   *job
-	host  *candidate
-	shell *openssh.Shell
-	conn  *pubsub.Conn
-	guest *master.Guest
+	job     *job
+	host    *candidate
+	shell   *openssh.Shell
+	program *program
+	conn    *pubsub.Conn
+	guest   *master.Guest
 }
 
 // newVisit waits until there is room for another connection.
@@ -61,7 +62,7 @@ func (v *visit) startMinion() (err error) {
 		return err
 	}
 	if v.conn, err = pubsub.OpenPipe(v.shell, pubsub.Router); err != nil {
-		return fmt.Errorf("The minion program did not start: %w", v.shell.Explain(err))
+		return fmt.Errorf("The minion program did not start: %w%s", v.shell.Explain(err), v.program.advice())
 	}
 	v.guest = &master.Guest{Depot: v.job.depot, ID: v.host.ID, Given: v.host.Grains, TrustsReport: v.job.TrustGrains, Tell: v.job.tell}
 	go v.guest.Serve(v.conn) //nolint:errcheck // the reason is also the cause of conn.Context

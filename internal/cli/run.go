@@ -120,6 +120,9 @@ func flagError(command *cobra.Command, err error) error {
 	var known []string
 	command.Flags().VisitAll(func(flag *pflag.Flag) { known = append(known, "--"+flag.Name) })
 	if typed, unknown := strings.CutPrefix(err.Error(), "unknown flag: "); unknown {
+		if typed == "--test" || typed == "--dry-run" {
+			return Usage("%w; for a dry run of states, write test=True", err)
+		}
 		return Usage("%w%s", err, spell.Hint(typed, known))
 	}
 	return Usage("%w; put -- before an argument that starts with a dash", err)

@@ -40,6 +40,9 @@ func (s *Settings) Load(role config.Role, daemon bool) (*config.Config, *slog.Lo
 		c = c.With("log_file", s.logFile)
 	}
 	level, err := logging.ParseLevel(cmp.Or(s.logLevel, c.Text("log_level")))
+	if err != nil && s.logLevel != "" && !daemon {
+		return nil, nil, Usage("%w. If -l belongs to a command, quote all of that: cmd.run 'ls -l'", err)
+	}
 	if err != nil {
 		return nil, nil, usageError{err}
 	}
