@@ -26,9 +26,7 @@ func checkStateOutput(mode string) error {
 }
 
 func (p *page) highstate(data value.Value) {
-	if hosts := orchestrated(data); hosts != nil {
-		p.hosts(hosts)
-	} else if hosts, ok := data.(*value.Map); ok {
+	if hosts := hostsOf(data); hosts != nil {
 		p.hosts(hosts)
 	} else {
 		p.nested(data)

@@ -104,6 +104,46 @@ func TestOrderedMapIsNotSorted(t *testing.T) {
 	}
 }
 
+func TestTable(t *testing.T) {
+	long := strings.Repeat("word ", 10) + "tail"
+	data := value.MapOf("db", true, "web", value.NewList(value.MapOf("user_name", "é", "id", 7), value.MapOf("user_name", long)))
+	const want = `db:
+----------
+    True
+web:
+----------
+    ----------------------------------------------------------
+    | Id |                     User Name                     |
+    ----------------------------------------------------------
+    | 7  |                         é                         |
+    ----------------------------------------------------------
+    |    | word word word word word word word word word word |
+    |    |                        tail                       |
+    ----------------------------------------------------------
+`
+	if got := printed(t, "table", Options{}, data); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestProfile(t *testing.T) {
+	took := func(ms float64) *value.Map { return value.MapOf("result", true, "duration", ms) }
+	data := value.MapOf("db", "no answer", "web", value.MapOf("pkg_|-a_|-vim_|-installed", took(1200.5), "cmd_|-b_|-id_|-run", took(3)))
+	const want = `db:
+    no answer
+    ----------------------------------------
+    | name |    mod.fun    | duration (ms) |
+    ----------------------------------------
+    |  id  |    cmd.run    |        3.0000 |
+    ----------------------------------------
+    | vim  | pkg.installed |     1200.5000 |
+    ----------------------------------------
+`
+	if got := printed(t, "profile", Options{}, data); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 // hostile draws any value, or one that looks like a state run and has anything in its fields.
 func hostile() *rapid.Generator[value.Value] {
 	anything := rapid.OneOf(valuetest.Plain(2), rapid.SampledFrom([]value.Value{
@@ -145,7 +185,7 @@ func TestScriptsReadTheVeryValue(t *testing.T) {
 }
 
 func TestEndlessValueIsAnError(t *testing.T) {
-	for _, name := range []string{"nested", "highstate", "json", "txt", "raw", "pprint"} {
+	for _, name := range []string{"nested", "highstate", "json", "txt", "raw", "pprint", "table"} {
 		err := printer(t, name, Options{}).Print(io.Discard, value.MapOf("web", valuetest.Cycle()))
 		if _, ok := errors.AsType[*value.LimitError](err); !ok {
 			t.Errorf("%s: got %v", name, err)

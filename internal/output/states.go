@@ -59,6 +59,12 @@ func (p *page) changesOf(v value.Value) (hosts *value.Map, changed bool) {
 	return hosts, changed
 }
 
+// hostsOf returns the results by host, of a job or an orchestration, or nil.
+func hostsOf(data value.Value) *value.Map {
+	hosts, _ := data.(*value.Map)
+	return cmp.Or(orchestrated(data), hosts)
+}
+
 // orchestrated returns the runs in the result of state.orchestrate, or nil for any other value.
 func orchestrated(v value.Value) *value.Map {
 	envelope, _ := v.(*value.Map)

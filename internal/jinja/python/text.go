@@ -105,7 +105,8 @@ func Capitalize(s string) string {
 	return mapChars(first, unicode.ToTitle) + Lower(s[len(first):])
 }
 
-func title(s string) string {
+// Title is str.title.
+func Title(s string) string {
 	inWord := false
 	return mapChars(s, func(r rune) rune {
 		continues := inWord
