@@ -18,6 +18,10 @@ type excludeArg struct {
 	Exclude []value.Value `arg:"exclude" doc:"SLS files to leave out, or a list of {id: ID} and {sls: GLOB}."`
 }
 
+type mockArg struct {
+	Mock bool `arg:"mock" doc:"Compile the states and follow their requisites, but call none."`
+}
+
 type modsArg struct {
 	Mods []string `arg:"mods,required" doc:"SLS files, with commas between them. A name may be a glob."`
 }
@@ -27,6 +31,7 @@ type highstateArgs struct {
 	excludeArg
 	runOptions
 	Whitelist []string `arg:"whitelist" doc:"Of what the top file gives, apply only these SLS files."`
+	mockArg
 }
 
 type applyArgs struct {
@@ -39,6 +44,7 @@ type slsArgs struct {
 	testArg
 	excludeArg
 	runOptions
+	mockArg
 }
 
 type topArgs struct {
@@ -74,7 +80,7 @@ func (a applyArgs) request(function string) request {
 	if len(splitCommas(a.Mods)) == 0 {
 		return a.highstateArgs.request(function)
 	}
-	return slsArgs{modsArg{a.Mods}, a.testArg, a.excludeArg, a.runOptions}.request(function)
+	return slsArgs{modsArg{a.Mods}, a.testArg, a.excludeArg, a.runOptions, a.mockArg}.request(function)
 }
 
 func (r runner) test(h *modules.Host, a applyArgs) (value.Value, error) {
@@ -120,7 +126,7 @@ func idsOf(chunks []*compile.Chunk) []string {
 }
 
 func (a slsArgs) request(function string) request {
-	return request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks, partial: len(a.Exclude) > 0}
+	return request{runOptions: a.runOptions, function: function, test: a.Test, mock: a.Mock, chunks: a.chunks, partial: len(a.Exclude) > 0}
 }
 
 func (a slsArgs) chunks(j *Job) ([]*compile.Chunk, error) {
@@ -131,7 +137,7 @@ func (a slsArgs) chunks(j *Job) ([]*compile.Chunk, error) {
 }
 
 func (a highstateArgs) request(function string) request {
-	req := request{runOptions: a.runOptions, function: function, test: a.Test, chunks: a.chunks, partial: len(a.Exclude) > 0}
+	req := request{runOptions: a.runOptions, function: function, test: a.Test, mock: a.Mock, chunks: a.chunks, partial: len(a.Exclude) > 0}
 	if !req.partial && len(a.Whitelist) == 0 {
 		req.origin = "highstate " + a.Saltenv
 	}

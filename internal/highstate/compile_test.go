@@ -1,8 +1,10 @@
 package highstate_test
 
 import (
+	"strings"
 	"testing"
 
+	"brine/internal/output"
 	"brine/internal/value"
 	"brine/modules/moduletest"
 )
@@ -93,4 +95,17 @@ func TestShow(t *testing.T) {
 	} {
 		equal(t, value.Repr(call(t, h, c.function, c.keywords...)), c.want)
 	}
+}
+
+func TestShowSLSPrintsInWrittenOrder(t *testing.T) {
+	h := newHost(t, moduletest.Setup{Tree: tree{"site.sls": "z: test.nop\na: test.nop"}})
+	printer, err := output.New("yaml", output.Options{Indent: new(-1)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := printer.Print(&out, call(t, h, "state.show_sls", "mods", "site")); err != nil {
+		t.Fatal(err)
+	}
+	contains(t, out.String(), "{z: {test: [nop, {order: 10000}], __sls__: site, __env__: base}, a:")
 }

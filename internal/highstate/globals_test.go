@@ -13,6 +13,18 @@ import (
 // inFolder replaces DIR by a new folder.
 func inFolder(t *testing.T, sls string) string { return strings.ReplaceAll(sls, "DIR", t.TempDir()) }
 
+func TestMockCallsNothing(t *testing.T) {
+	marker := filepath.Join(t.TempDir(), "ran")
+	touch := "'touch " + marker + "'"
+	results := apply(t, "a: {cmd.run: [name: "+touch+", onlyif: "+touch+", check_cmd: "+touch+"]}\n"+
+		brief("b fail", "c change onchanges: [a]", "d nop require: [nothing]")+"e: no.such", "mock", true)
+	equal(t, summary(results), "a b c- d! e!")
+	equal(t, field(results, "a", "comment"), "Not called, mocked")
+	if _, err := os.Stat(marker); err == nil {
+		t.Error("a command ran")
+	}
+}
+
 func TestConditions(t *testing.T) {
 	for condition, want := range map[string]string{
 		"onlyif: ['true', 'true']":                                        "a+",
@@ -28,6 +40,10 @@ func TestConditions(t *testing.T) {
 		"unless: 'test $(umask) = 0027', umask: '027'":                    "a-",
 		"onlyif: 'true', shell: /usr/sbin/nologin":                        "a+",
 		"onlyif: 'true', cwd: DIR/no":                                     "a-",
+		"unless: 'test -d DIR', cwd: DIR/no":                              "a-",
+		"unless: 'ls -A | grep -q .', cwd: DIR/no":                        "a!",
+		"unless: 'true', shell: DIR/no":                                   "a!",
+		"unless: ''":                                                      "a!",
 		"onlyif: [{fun: cmd.run, args: [echo yes]}]":                      "a+",
 		"onlyif: [{fun: cmd.shell, cmd: 'echo yes; exit 3'}]":             "a-",
 		"unless: [{fun: cmd.run_all, cmd: echo yes, get_return: stderr}]": "a+",

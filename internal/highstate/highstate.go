@@ -36,7 +36,7 @@ type testArg struct {
 	Test *bool `arg:"test" doc:"Report what would change, and change nothing. The default is the setting test."`
 }
 
-var lacks = []string{"pillar_enc", "localconfig", "mock", "cache", "cache_name", "force", "state_events", "orchestration_jid"}
+var lacks = []string{"pillar_enc", "localconfig", "cache", "cache_name", "force", "orchestration_jid"}
 
 // Job is a host that is set up to compile and run states.
 type Job struct {

@@ -21,6 +21,7 @@ type runOptions struct {
 	Failhard *bool    `arg:"failhard" doc:"End the run at the first failure. The default is the setting failhard."`
 	Terse    bool     `arg:"terse" doc:"Leave out the states that succeeded without changes."`
 	SyncMods []string `arg:"sync_mods" doc:"Users' code to sync first: all, or some of modules, states, grains and utils."`
+	Events   *bool    `arg:"state_events" doc:"Send an event as each state ends. The default is the setting state_events."`
 }
 
 // request is one run of states.
@@ -28,6 +29,7 @@ type request struct {
 	runOptions
 	function string
 	test     *bool
+	mock     bool
 	strict   bool
 	onlyID   string
 	origin   string // a later run of the same origin replaces this one in the minion's memory
@@ -60,6 +62,9 @@ func (req request) job(h *modules.Host) (*Job, error) {
 	if err == nil && req.Failhard != nil {
 		j.Config = j.Config.With("failhard", *req.Failhard)
 	}
+	if err == nil && req.Events != nil {
+		j.Config = j.Config.With("state_events", *req.Events)
+	}
 	if err == nil && req.SyncMods != nil {
 		err = j.afterSync(extension.SyncKinds(j.Host, req.SyncMods))
 	}
@@ -68,7 +73,7 @@ func (req request) job(h *modules.Host) (*Job, error) {
 
 func (r runner) execute(j *Job, req request, chunks []*compile.Chunk) (value.Value, error) {
 	results := r.runChunks(j, req, chunks)
-	if !j.Config.Bool("test") {
+	if !j.Config.Bool("test") && !req.mock {
 		if err := j.remember(req, chunks, results); err != nil {
 			j.Log.Warn("state.drift will not know of this run: " + err.Error())
 		}
@@ -79,7 +84,8 @@ func (r runner) execute(j *Job, req request, chunks []*compile.Chunk) (value.Val
 func (r runner) runChunks(j *Job, req request, chunks []*compile.Chunk) []*engine.Result {
 	return engine.Run(j.Host, graph.Resolve(chunks, j.Config.Texts("disabled_requisites")), engine.Options{
 		States: extension.States(j.Host, r.registry()), ReloadModules: func() { extension.Reload(j.Host) },
-		DryRun: j.Config.Bool("test"), Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
+		DryRun: j.Config.Bool("test") || req.mock, Mock: req.mock,
+		Strict: req.strict, OnlyID: req.onlyID, LoadPillar: j.loadPillar,
 	})
 }
 

@@ -84,6 +84,7 @@ func (s *State) has(key string) bool {
 // Value returns the declarations as state.show_sls prints them.
 func (h *High) Value() *value.Map {
 	out := value.NewMap(len(h.Blocks))
+	out.Ordered = true
 	for _, block := range h.Blocks {
 		out.Set(block.ID, block.value())
 	}
@@ -102,6 +103,7 @@ func (h *High) Value() *value.Map {
 
 func (b *Block) value() *value.Map {
 	body := value.NewMap(len(b.States) + 2)
+	body.Ordered = true
 	for _, state := range b.States {
 		var items []value.Value
 		for _, arg := range state.Args {

@@ -11,8 +11,8 @@ import (
 	"brine/states"
 )
 
-// IsGlobal says whether an argument is the engine's, and so is valid on any state.
-func IsGlobal(key string) bool {
+// isGlobal says whether an argument is the engine's, and so is valid on any state.
+func isGlobal(key string) bool {
 	switch key {
 	case "name":
 		return false
@@ -74,7 +74,7 @@ func (c *call) keywords() (*value.Map, error) {
 func Keywords(args *value.Map, f *states.Func) *value.Map {
 	keywords := value.NewMap(args.Len())
 	for key, v := range args.All() {
-		if name := value.Str(key); !IsGlobal(name) || f.Param(name) != nil {
+		if name := value.Str(key); !isGlobal(name) || f.Param(name) != nil {
 			keywords.SetAt(key, value.Copy(v), args.Pos(key))
 		}
 	}

@@ -73,6 +73,10 @@ func (c *call) run() {
 	if !c.hopeless {
 		c.giveUpOn(c.protect())
 	}
+	if c.options.Mock && !c.hopeless {
+		c.Comment = "Not called, mocked"
+		return
+	}
 	c.retry(func() error { return c.guarded(c.observe) })
 	if c.triggers != nil && c.onWatch != nil && !c.Changed() && !c.Guarded {
 		c.retry(func() error { return c.take(c.onWatch()) })

@@ -43,6 +43,8 @@ func (c *call) allHold(key string, entries []value.Value) (holds bool, err error
 		switch call, _ := entry.(*value.Map); {
 		case call.Has("fun"):
 			holds, err = c.functionHolds(call.Copy())
+		case entry == value.String(""):
+			err = errors.New("the command is empty; did a template leave it out?")
 		case value.TypeName(entry) == "str":
 			holds, err = c.commandHolds(key, entry)
 		default:
@@ -57,16 +59,38 @@ func (c *call) allHold(key string, entries []value.Value) (holds bool, err error
 }
 
 func (c *call) commandHolds(key string, command value.Value) (bool, error) {
-	holds, err := c.succeeds(command, c.commandOptions())
+	options := c.commandOptions()
+	holds, err := c.succeeds(command, options)
 	switch {
 	case err == nil || c.host.Ctx.Err() != nil:
 		return holds, err
 	case c.forecast.Pending():
 		// The folder or the user that the command needs may be on its way.
 		return false, errUnknown{err}
+	case key == "onlyif":
+		// That its folder or its user exists is part of what onlyif asks.
+		c.warnAt(key, "the state was skipped, because its onlyif command could not be run: %v", err)
+		return false, nil
+	case options.Has("cwd") && c.succeedsInEmptyFolder(command, options):
+		// The work is done, and the folder in which it was done has been cleared away.
+		return true, nil
 	}
-	c.warnAt(key, "the state was skipped, because its %s command could not be run: %v", key, err)
-	return key == "unless", nil
+	return false, err
+}
+
+func (c *call) succeedsInEmptyFolder(command value.Value, options *value.Map) bool {
+	folder, err := os.MkdirTemp("", "brine-unless-")
+	if err != nil {
+		return false
+	}
+	defer os.RemoveAll(folder)
+	// The command may run as another user.
+	if err := os.Chmod(folder, 0o755); err != nil {
+		return false
+	}
+	options.Set("cwd", value.String(folder))
+	holds, err := c.succeeds(command, options)
+	return holds && err == nil
 }
 
 // errUnknown is an error that the pending steps of a dry run may do away with.

@@ -20,6 +20,8 @@ import (
 type Options struct {
 	States *states.Registry
 	DryRun bool
+	// Mock, in a dry run, has every state succeed without a call.
+	Mock bool
 	// Strict makes an error, and not a warning, of an argument that a function does not know.
 	Strict bool
 	// OnlyID, if not "", runs the states with this ID and what they need.
