@@ -70,13 +70,13 @@ func withoutShebang(content string) string {
 func (r *Renderer) chain(text source.Text, defaultChain string) (chain, error) {
 	spec, found := shebang(text.Content)
 	if !found {
-		c, err := r.parseChain(defaultChain)
+		c, err := r.parseChain(slices.DeleteFunc(chainParts(defaultChain), r.rulesOut))
 		if err != nil {
 			return c, source.Errorf(source.Pos{File: text.File}, "the default renderer '%s': %w", defaultChain, err)
 		}
 		return c, nil
 	}
-	c, err := r.parseChain(spec)
+	c, err := r.parseChain(chainParts(spec))
 	if err != nil {
 		return c, text.ErrorAt(1, 0, err)
 	}
@@ -102,16 +102,13 @@ func chainParts(spec string) []string {
 	return parts
 }
 
-func (r *Renderer) parseChain(spec string) (c chain, err error) {
-	parts := chainParts(spec)
+func (r *Renderer) parseChain(parts []string) (c chain, err error) {
 	for i, part := range parts {
 		name, option, _ := strings.Cut(part, " ")
-		if !r.allows(name) {
-			r.Log.Warn("a renderer is skipped, as renderer_whitelist or renderer_blacklist says", "renderer", name)
-			continue
-		}
 		run, parse := engineNamed(name), parserNamed(name)
 		switch {
+		case r.rulesOut(name):
+			return c, fmt.Errorf("the file needs the renderer %s, which renderer_whitelist or renderer_blacklist rules out", name)
 		case part == "gpg":
 			c.decrypts = true
 		case run == nil && parse == nil:
@@ -131,15 +128,15 @@ func (r *Renderer) parseChain(spec string) (c chain, err error) {
 			c.parse = parse
 		}
 	}
-	if c.engines == nil && c.parse == nil && !c.python && !c.decrypts {
+	if len(parts) == 0 {
 		return c, errors.New("renderer_whitelist and renderer_blacklist allow none of these renderers")
 	}
 	return c, nil
 }
 
-func (r *Renderer) allows(name string) bool {
+func (r *Renderer) rulesOut(name string) bool {
 	allowed := r.Config.Texts("renderer_whitelist")
-	return (len(allowed) == 0 || slices.Contains(allowed, name)) && !slices.Contains(r.Config.Texts("renderer_blacklist"), name)
+	return len(allowed) > 0 && !slices.Contains(allowed, name) || slices.Contains(r.Config.Texts("renderer_blacklist"), name)
 }
 
 func (r *Renderer) runChain(c chain, t Template) (_ value.Value, err error) {

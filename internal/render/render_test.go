@@ -87,6 +87,8 @@ func TestRendererSettings(t *testing.T) {
 	expectData(t, with("renderer_blacklist", []string{"jinja"}), "a: '{{ 1 }}'", "{'a': '{{ 1 }}'}")
 	_, err := renderSLS(with("renderer_whitelist", []string{"json"}), "a: 1")
 	expectError(t, err, "allow none")
+	_, err = renderSLS(with("renderer_blacklist", []string{"gpg"}), "#!yaml|gpg\na: 1")
+	expectError(t, err, "needs the renderer gpg")
 
 	expectText(t, with("allow_undefined", true), "[{{ missing }}]", "[]")
 	expectText(t, with("jinja_trim_blocks", true, "jinja_lstrip_blocks", true), "  {% if 1 %}\na{% endif %}", "a")

@@ -181,6 +181,10 @@ func (rule *rule) parse(given value.Value) error {
 				}
 			}
 		case value.String:
+			// Taken for a name, it would leave the target of another kind, which matches no minion.
+			if strings.HasPrefix(string(item), "match:") {
+				return source.Errorf(pos, "%s is no SLS name; put a plain space after its \":\"", value.Repr(item))
+			}
 			rule.entries = append(rule.entries, entry{Item: Item{Name: string(item), Pos: pos}})
 		case nil: // a dash that a template left without a name
 		default:

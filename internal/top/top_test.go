@@ -80,6 +80,7 @@ func TestFaultsHaveTheirPlace(t *testing.T) {
 		"base:\n  '*':":                      "top.sls:2: Malformed topfile",
 		"base:\n  '*':\n    - a\n    - 5":    "top.sls:4: expected an SLS name",
 		"base:\n  a and: [x]":                "top.sls:2: bad target",
+		"base:\n  a:\n    - match:grain":     "top.sls:3: 'match:grain' is no SLS name",
 		"base:\n  a: [match: grian]":         "top.sls:2: there is no kind of target 'grian'",
 		"base:\n  a:\n    - order: soonest ": "top.sls:3: order: expected integer",
 	} {
