@@ -18,8 +18,8 @@ import (
 // FilePath returns the path of the grains file.
 func FilePath(c *config.Config) string { return c.Path("config_dir", "grains") }
 
-// ReadFile returns the grains in the grains file, which need not exist.
-func ReadFile(c *config.Config) (*value.Map, error) {
+// readStatic returns the grains in the grains file, which need not exist.
+func readStatic(c *config.Config) (*value.Map, error) {
 	path := FilePath(c)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -53,7 +53,7 @@ func EditFile(c *config.Config, edit func(static *value.Map) error) error {
 	if err := unix.Flock(int(folder.Fd()), unix.LOCK_EX); err != nil {
 		return err
 	}
-	static, err := ReadFile(c)
+	static, err := readStatic(c)
 	if err != nil {
 		return err
 	}

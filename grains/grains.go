@@ -19,7 +19,7 @@ func Load(c *config.Config) (*value.Map, error) { return LoadWith(c, nil) }
 
 // LoadWith is Load that lets addCustom, if it is not nil, add to the host's grains before they are overridden.
 func LoadWith(c *config.Config, addCustom func(*value.Map)) (*value.Map, error) {
-	static, err := ReadFile(c)
+	static, err := readStatic(c)
 	if err != nil {
 		return nil, err
 	}

@@ -64,7 +64,7 @@ func TestEditorsTakeTurns(t *testing.T) {
 		})
 	}
 	editors.Wait()
-	if static, err := ReadFile(c); err != nil || static.Len() != 10 {
+	if static, err := readStatic(c); err != nil || static.Len() != 10 {
 		t.Error(value.Repr(static), err)
 	}
 }

@@ -30,8 +30,8 @@ func (o *output) result(file string) source.Text {
 // write adds s, of which line n, from 0, was written at origin(n).
 func (r *render) write(s string, origin func(n int) source.Pos) {
 	o := r.out
-	if o.text.Len()+len(s) > MaxText {
-		python.Fail("the output is longer than %d MiB", MaxText>>20)
+	if o.text.Len()+len(s) > python.MaxText {
+		python.Fail("the output is longer than %d MiB", python.MaxText>>20)
 	}
 	r.Spend(len(s) / 64)
 	o.text.Grow(len(s)) // doubles, where a plain write would add a quarter
@@ -44,8 +44,8 @@ func (r *render) write(s string, origin func(n int) source.Pos) {
 		if !ended {
 			return
 		}
-		if r.Spend(1); len(o.origins) > MaxItems {
-			python.Fail("the output has more than %d lines", MaxItems)
+		if r.Spend(1); len(o.origins) > python.MaxItems {
+			python.Fail("the output has more than %d lines", python.MaxItems)
 		}
 		s, o.origins, o.settled = rest, append(o.origins, source.Pos{}), false
 	}

@@ -14,19 +14,8 @@ import (
 	"brine/internal/value"
 )
 
-// Limits of one render, far above what real trees need.
-const (
-	MaxCalls   = 500 // macros, imports, includes and recursive loops inside each other
-	MaxSteps   = python.MaxSteps
-	MaxDepth   = python.MaxDepth
-	MaxText    = python.MaxText
-	MaxItems   = python.MaxItems
-	MaxIntBits = python.MaxIntBits
-	MaxMemory  = python.MaxMemory
-	MaxSource  = syntax.MaxSource
-	MaxTokens  = syntax.MaxTokens
-	MaxNesting = syntax.MaxNesting
-)
+// maxCalls bounds macros, imports, includes and recursive loops inside each other. The other limits are in syntax and python.
+const maxCalls = 500
 
 // render is the state of one Render. A fault leaves it as it is, so that the error can be placed.
 type render struct {
@@ -120,8 +109,8 @@ func (r *render) sourcePos() source.Pos { return r.scope.unit.Pos(int(r.pos.Line
 
 // push begins a call of a macro, block or template.
 func (r *render) push(callee string) {
-	if len(r.calls) == MaxCalls {
-		python.Fail("endless recursion: calls, imports and includes are nested more than %d deep%s", MaxCalls, r.cycle())
+	if len(r.calls) == maxCalls {
+		python.Fail("endless recursion: calls, imports and includes are nested more than %d deep%s", maxCalls, r.cycle())
 	}
 	r.Spend(8)
 	r.calls = append(r.calls, callSite{r.place, callee, r.sourcePos()})
@@ -136,7 +125,7 @@ func (r *render) pop() {
 // cycle shows the path by which the deeper half of the calls repeats itself.
 func (r *render) cycle() string {
 	var path []string
-	for _, site := range r.calls[MaxCalls/2:] {
+	for _, site := range r.calls[maxCalls/2:] {
 		if start := slices.Index(path, site.callee); start >= 0 {
 			return ": " + strings.Join(append(path[start:], site.callee), " -> ")
 		}

@@ -171,7 +171,7 @@ func (rt *Runtime) bigArithmetic(op string, x, y *big.Int) value.Value {
 		return value.Float(finite(f))
 	case "**":
 		exponent, _ := AsInt(value.FromBig(y))
-		checkBits(Times(max(x.BitLen()-1, 0), exponent))
+		checkBits(product(max(x.BitLen()-1, 0), exponent))
 		z.Exp(x, y, nil)
 	default:
 		_, remainder := z.QuoRem(x, y, new(big.Int))

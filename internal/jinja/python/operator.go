@@ -88,7 +88,7 @@ func (rt *Runtime) repeat(v, times value.Value) value.Value {
 		return value.Bytes(rt.Repeat(string(x), n))
 	case *value.List, value.Tuple:
 		items := rt.Items(v)
-		size := Times(len(items), n)
+		size := product(len(items), n)
 		rt.SpendItems(size)
 		return sequenceLike(v, slices.Repeat(items, min(max(n, 0), size)))
 	}
@@ -97,7 +97,7 @@ func (rt *Runtime) repeat(v, times value.Value) value.Value {
 
 // Repeat is s * n.
 func (rt *Runtime) Repeat(s string, n int) string {
-	rt.SpendText(Times(len(s), n))
+	rt.SpendText(product(len(s), n))
 	return strings.Repeat(s, max(n, 0))
 }
 

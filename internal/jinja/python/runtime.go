@@ -142,8 +142,8 @@ func checkItems(n int) {
 	}
 }
 
-// Times multiplies a size by a count without overflow. A count below zero is zero.
-func Times(size, count int) int { return min(size, MaxText+1) * min(max(count, 0), MaxText+1) }
+// product multiplies a size by a count without overflow. A count below zero is zero.
+func product(size, count int) int { return min(size, MaxText+1) * min(max(count, 0), MaxText+1) }
 
 // Enter takes one step, one level deeper.
 func (rt *Runtime) Enter() {
