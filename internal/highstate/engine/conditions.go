@@ -43,6 +43,8 @@ func (c *call) allHold(key string, entries []value.Value) (holds bool, err error
 		switch call, _ := entry.(*value.Map); {
 		case call.Has("fun"):
 			holds, err = c.functionHolds(call.Copy())
+		case value.TypeName(entry) == "bool":
+			holds = value.Truth(entry)
 		case entry == value.String(""):
 			err = errors.New("the command is empty; did a template leave it out?")
 		case value.TypeName(entry) == "str":
@@ -162,24 +164,4 @@ func (c *call) allExist(creates value.Value) (comment string, exist bool) {
 		return "All files in creates exist", true
 	}
 	return value.Str(creates) + " exists", true
-}
-
-// checkOutcome lets check_cmd decide whether the state has succeeded.
-func (c *call) checkOutcome() {
-	commands, given := c.global("check_cmd")
-	if !given {
-		return
-	}
-	for _, command := range value.Listed(commands) {
-		succeeded, err := c.succeeds(command, value.NewMap(0))
-		switch {
-		case err != nil:
-			c.fail(fmt.Errorf("check_cmd: %w", err))
-			return
-		case !succeeded:
-			c.Status, c.Comment = Failed, "check_cmd determined the state failed"
-			return
-		}
-		c.Status, c.Comment = Succeeded, "check_cmd determined the state succeeded"
-	}
 }
