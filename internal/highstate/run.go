@@ -1,8 +1,6 @@
 package highstate
 
 import (
-	"fmt"
-
 	"brine/internal/extension"
 	"brine/internal/highstate/compile"
 	"brine/internal/highstate/engine"
@@ -111,18 +109,4 @@ func byTag(results []*engine.Result, terse bool) (out value.Value, err error) {
 		}
 	}
 	return tagged, err
-}
-
-// noStates says why a highstate has nothing to run. Salt reports that as a failed state.
-type noStates string
-
-func (n noStates) Error() string { return string(n) }
-
-func (n noStates) result() value.Value {
-	return value.MapOf("no_|-states_|-states_|-None",
-		value.MapOf("result", false, "comment", string(n), "name", "No States", "changes", value.NewMap(0), "__run_num__", 0))
-}
-
-func topFailed(err error) noStates {
-	return noStates(fmt.Sprintf("Unable to render top file: %v", err))
 }

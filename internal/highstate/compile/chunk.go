@@ -24,6 +24,14 @@ type Chunk struct {
 // FullName is the chunk's function, such as "file.managed".
 func (c *Chunk) FullName() string { return c.Module + "." + c.Function }
 
+// SourceEnv is the environment of the chunk's salt:// files: that of its argument saltenv, unless lock_saltenv forbids it.
+func (c *Chunk) SourceEnv(locked bool) string {
+	if env := c.Args.At("saltenv"); env != nil && !locked {
+		return value.Str(env)
+	}
+	return c.Env
+}
+
 // Tag is the key of the chunk's result.
 func (c *Chunk) Tag() string {
 	return c.Module + "_|-" + c.ID + "_|-" + c.Name + "_|-" + c.Function

@@ -45,7 +45,7 @@ func (r *run) newCall(n *graph.Node, v verdict) *call {
 	if c.function, err = r.States.Lookup(n.FullName()); err != nil {
 		err = errors.New(describeUnknownFunction(n.Chunk, err))
 	} else if c.withheld, err = r.policy.withholds(r.host, n.Chunk); err == nil {
-		err = c.enterScope(r.policy.envOf(n.Chunk))
+		err = c.enterScope(n.SourceEnv(r.policy.lockedEnv))
 	}
 	c.giveUpOn(err)
 	for _, warning := range Cautions(n.Chunk) {

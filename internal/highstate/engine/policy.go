@@ -38,13 +38,6 @@ func newPolicy(h *modules.Host) policy {
 	return p
 }
 
-func (p policy) envOf(c *compile.Chunk) string {
-	if env := c.Args.At("saltenv"); env != nil && !p.lockedEnv {
-		return value.Str(env)
-	}
-	return c.Env
-}
-
 // disabled returns why a state may not run, or "".
 func (p policy) disabled(c *compile.Chunk) string {
 	for _, glob := range p.off {

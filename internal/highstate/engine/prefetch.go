@@ -10,7 +10,7 @@ func (r *run) prefetch() {
 	var refs []fileserver.Ref
 	seen := map[fileserver.Ref]bool{}
 	for _, n := range r.graph.Nodes {
-		env := r.policy.envOf(n.Chunk)
+		env := n.SourceEnv(r.policy.lockedEnv)
 		if env == "" {
 			env = r.host.Saltenv
 		}
