@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"brine/internal/program"
 )
 
 // MaxWaiting is how many keys may be unaccepted or rejected before no new one is filed as such.
@@ -101,7 +103,7 @@ func (x *Index) fileNew(state State, id string, key Public) error {
 	full := len(x.waiting) >= MaxWaiting
 	x.mu.Unlock()
 	if full && state != Accepted {
-		return fmt.Errorf("the master holds %d keys that are not accepted, which is its limit; accept or delete some with salt-key", MaxWaiting)
+		return fmt.Errorf("the master holds %d keys that are not accepted, which is its limit; accept or delete some with %s", MaxWaiting, program.Command("ctl key"))
 	}
 	return x.File(state, id, key)
 }

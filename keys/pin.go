@@ -8,6 +8,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/config"
+	"brine/internal/program"
 )
 
 // PinFile holds, in a minion's pki folder, the key of the master that it first met.
@@ -21,7 +22,7 @@ func CheckMaster(c *config.Config, offered Public) error {
 		return err
 	}
 	if want := c.Text("master_finger"); want != "" && !strings.EqualFold(want, finger) {
-		return fmt.Errorf("the master's key has the fingerprint %s, but master_finger is %s; compare it with master.pub in 'salt-key -F' on the master", finger, want)
+		return fmt.Errorf("the master's key has the fingerprint %s, but master_finger is %s; compare it with master.pub in '%s -F' on the master", finger, want, program.Command("ctl key"))
 	}
 	path := c.Path("pki_dir", PinFile)
 	pinned, err := ReadPublic(path)
@@ -31,7 +32,7 @@ func CheckMaster(c *config.Config, offered Public) error {
 	if err != nil {
 		return err
 	}
-	return fmt.Errorf("the master's key has changed to %s; if that is master.pub in 'salt-key -F' on your master, remove %s", finger, path)
+	return fmt.Errorf("the master's key has changed to %s; if that is master.pub in '%s -F' on your master, remove %s", finger, program.Command("ctl key"), path)
 }
 
 // PinMaster remembers a master that has proved its key, unless one is pinned already.

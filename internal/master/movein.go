@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/config"
 	"brine/internal/function"
+	"brine/internal/program"
 	"brine/internal/store"
 	"brine/keys"
 )
@@ -58,6 +59,6 @@ func checkMovedIn(c *config.Config, shared *store.Shared) error {
 	if err = errors.Join(listErr, err); err != nil || moved || len(accepted) == 0 {
 		return err
 	}
-	return fmt.Errorf("the accepted keys in %s are not in the database; run 'salt-run %s', or move that folder away to start without them",
-		ringOf(c).Path(keys.Accepted, ""), MoveInRunner)
+	return fmt.Errorf("the accepted keys in %s are not in the database; run '%s %s', or move that folder away to start without them",
+		ringOf(c).Path(keys.Accepted, ""), program.Command("ctl run"), MoveInRunner)
 }

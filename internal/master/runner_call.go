@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/pack"
+	"brine/internal/program"
 	"brine/internal/secret"
 	"brine/internal/store"
 	"brine/internal/value"
@@ -62,7 +63,7 @@ func (o *operator) call(kind string, call pubsub.Invocation) (result pubsub.Resu
 func (o *operator) perform(kind string, call pubsub.Invocation) error {
 	result, err := o.call(kind, call)
 	if err == nil && result.Code != 0 {
-		return fmt.Errorf("%s has failed; see 'salt-run jobs.lookup_jid %s'", call.Function, result.JID)
+		return fmt.Errorf("%s has failed; see '%s jobs.lookup_jid %s'", call.Function, program.Command("ctl run"), result.JID)
 	}
 	return err
 }

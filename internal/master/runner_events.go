@@ -8,6 +8,7 @@ import (
 	"brine/internal/function"
 	"brine/internal/json"
 	"brine/internal/pattern"
+	"brine/internal/program"
 	"brine/internal/value"
 )
 
@@ -26,7 +27,7 @@ type listenArgs struct {
 
 func printEvents(o *operator, args listenArgs) (value.Value, error) {
 	if o.conn == nil {
-		return nil, errors.New("state.event needs a terminal to print to; use salt-run")
+		return nil, errors.New("state.event needs a terminal to print to; use " + program.Command("ctl run"))
 	}
 	style := json.Style{}
 	if args.Pretty {

@@ -10,6 +10,7 @@ import (
 
 	agent "brine/internal/minion"
 	"brine/internal/pack"
+	"brine/internal/program"
 	"brine/internal/standin"
 	"brine/internal/value"
 	"brine/internal/words"
@@ -110,8 +111,8 @@ func (m *master) settleDispute(mn *minion) error {
 		return nil
 	}
 	return fmt.Errorf("%s changed its grain %s, which would give it pillar that it did not have. If that is right, run on the master: "+
-		"salt-key --trust-grains %[1]s; to let every minion set that grain, list it in the master's self_reported_grains",
-		mn.id, strings.Join(culprits, ", "))
+		"%s --trust-grains %[1]s; to let every minion set that grain, list it in the master's self_reported_grains",
+		mn.id, strings.Join(culprits, ", "), program.Command("ctl key"))
 }
 
 // disputed returns the reported grains that would unlock pillar, or nil if the report can be trusted.

@@ -114,7 +114,7 @@ func TestMovingIn(t *testing.T) {
 	c := r.share()
 	output, err := c.program("master", master).CombinedOutput()
 	c.refused(err, "exit status 1")
-	c.expect(string(output), "run 'salt-run database.move_in'")
+	c.expect(string(output), "run 'ctl run database.move_in'")
 	c.expect(c.ctl("run", "database.move_in", "--out=yaml"), "keys: 1\n")
 	if again := c.ctl("run", "database.move_in", "--out=yaml"); strings.Count(again, ": 0\n") != 5 {
 		t.Errorf("the second move added:\n%s", again)
