@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"brine/internal/account"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules/file"
 )
@@ -25,7 +26,7 @@ func (d *describer) path(name string) error {
 	if err != nil || d.seen[top] {
 		return err
 	}
-	if err := file.InFolder(top, func(dir *os.Root, _ string) error { return d.entry(top, dir, info) }); err != nil {
+	if err := safepath.InFolder(top, func(dir *os.Root, _ string) error { return d.entry(top, dir, info) }); err != nil {
 		return err
 	}
 	if !d.seen[top] {

@@ -1,10 +1,9 @@
 // Package atomicfile replaces a file so that a reader, or the host after a
-// crash, finds either the old content or the new. It imports no other package of Brine.
+// crash, finds either the old content or the new. It may import safepath.
 package atomicfile
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -12,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"brine/internal/safepath"
 )
 
 // Options say how the new file differs from the old one. With the zero value it
@@ -37,34 +38,7 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 
 // Replace replaces or makes the file at path, or the one that a link there leads to.
 func Replace(path string, content io.Reader, o Options) error {
-	path, err := follow(path)
-	if err != nil {
-		return err
-	}
-	folder, name := filepath.Split(path)
-	dir, err := os.OpenRoot(cmp.Or(folder, "."))
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	return ReplaceIn(dir, name, content, o)
-}
-
-const maxLinks = 40
-
-// follow returns where a chain of links ends, even if nothing is there yet.
-func follow(path string) (string, error) {
-	for range maxLinks {
-		target, err := os.Readlink(path)
-		if err != nil {
-			return path, nil
-		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(target) {
-			target = folder + target // not Join: only the kernel knows where ".." leads
-		}
-		path = target
-	}
-	return "", &fs.PathError{Op: "write", Path: path, Err: syscall.ELOOP}
+	return safepath.AtDestination(path, func(dir *os.Root, name string) error { return ReplaceIn(dir, name, content, o) })
 }
 
 // ReplaceIn replaces or makes an entry of dir. A link there is replaced, not followed.

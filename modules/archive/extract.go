@@ -13,6 +13,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/atomicfile"
+	"brine/internal/safepath"
 	"brine/modules"
 	"brine/modules/file"
 )
@@ -31,7 +32,7 @@ type extraction struct {
 
 // Extract unpacks into a folder that exists. It returns the members that it wrote, also with an error.
 func (a Archive) Extract(h *modules.Host, folder string, o Options) (written []Member, err error) {
-	root, err := os.OpenRoot(folder)
+	root, err := safepath.OpenFolder(folder)
 	if err != nil {
 		return nil, err
 	}

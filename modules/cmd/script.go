@@ -15,6 +15,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/modules/fetch"
@@ -125,6 +126,9 @@ func storeProgram(dir, suffix, owner string, content io.Reader) (string, error) 
 			return "", err
 		}
 		uid = user.UID
+	}
+	if info, err := os.Stat(dir); err == nil && !safepath.Trusted(safepath.Owner(info)) && safepath.Owner(info) != uid {
+		dir = "" // its owner could swap the script for another
 	}
 	file, err := os.CreateTemp(dir, "brine-script-*"+suffix)
 	if err != nil {

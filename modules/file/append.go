@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/textedit"
 	"brine/modules"
 )
@@ -14,7 +15,7 @@ var appendFunc = modules.Declare(function.Info{
 	Name: "file.append", Doc: "Add lines at the end of a file.", Example: "/etc/motd 'Be careful'",
 }, func(_ *modules.Host, a writeArgs) (string, error) {
 	// The file is not replaced, since it may be a log that others write to.
-	target, err := os.OpenFile(string(a.Path), os.O_RDWR|os.O_APPEND, 0)
+	target, err := safepath.OpenFile(string(a.Path), os.O_RDWR|os.O_APPEND)
 	if err != nil {
 		return "", err
 	}

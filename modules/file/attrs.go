@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"brine/internal/safepath"
 	"brine/internal/value"
 )
 
@@ -65,7 +66,7 @@ func (a Attrs) Set(path string) error {
 }
 
 func withFlags(path string, do func(fd int, flags uint32) error) error {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	file, err := safepath.OpenFile(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

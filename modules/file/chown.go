@@ -8,6 +8,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules"
 )
@@ -42,12 +43,16 @@ type groupArgs struct {
 
 var ownerFunctions = []*modules.Func{
 	modules.Declare(function.Info{Name: "file.chown", Doc: "Set the owner and group of a file.", Example: "/srv/app app app"},
-		func(_ *modules.Host, a chownArgs) (value.Value, error) { return nil, a.chown(followed(a.Path)) }),
+		func(_ *modules.Host, a chownArgs) (value.Value, error) {
+			return nil, a.chownDestination(string(a.Path))
+		}),
 	modules.Declare(function.Info{Name: "file.lchown", Doc: "Set the owner and group of a file, or of a link itself.", Example: "/srv/current app app"},
-		func(_ *modules.Host, a chownArgs) (value.Value, error) { return nil, a.chown(string(a.Path)) }),
+		func(_ *modules.Host, a chownArgs) (value.Value, error) {
+			return nil, safepath.InFolder(string(a.Path), a.chown)
+		}),
 	modules.Declare(function.Info{Name: "file.chgrp", Doc: "Set the group of a file.", Example: "/srv/app app"},
 		func(_ *modules.Host, a chgrpArgs) (value.Value, error) {
-			return nil, ownerArgs{Group: a.Group}.chown(followed(a.Path))
+			return nil, ownerArgs{Group: a.Group}.chownDestination(string(a.Path))
 		}),
 	modules.Declare(function.Info{Name: "file.set_mode", Doc: "Set the mode of a file, and return it.", Example: "/etc/motd 0644"}, setMode),
 
@@ -65,15 +70,15 @@ var ownerFunctions = []*modules.Func{
 		}),
 }
 
-// followed returns where a link leads, unless it dangles.
-func followed(path Path) string {
-	if exists(string(path)) {
-		return RealPath(string(path))
+// chownDestination follows a link, unless it dangles.
+func (a ownerArgs) chownDestination(path string) error {
+	if exists(path) {
+		return safepath.AtDestination(path, a.chown)
 	}
-	return string(path)
+	return safepath.InFolder(path, a.chown)
 }
 
-func (a ownerArgs) chown(path string) error {
+func (a ownerArgs) chown(dir *os.Root, name string) error {
 	if a == (ownerArgs{}) {
 		return errors.New("give a user, a group or both")
 	}
@@ -82,14 +87,14 @@ func (a ownerArgs) chown(path string) error {
 		return err
 	}
 	unchanged := new(-1)
-	return os.Lchown(path, *cmp.Or(perms.UID, unchanged), *cmp.Or(perms.GID, unchanged))
+	return dir.Lchown(name, *cmp.Or(perms.UID, unchanged), *cmp.Or(perms.GID, unchanged))
 }
 
 func setMode(_ *modules.Host, a setModeArgs) (Mode, error) {
 	if !exists(string(a.Path)) {
 		return "", fmt.Errorf("%s: File not found", a.Path)
 	}
-	return a.Mode, InFolder(followed(a.Path), Perms{Mode: a.Mode.Bits()}.SetIn)
+	return a.Mode, safepath.AtDestination(string(a.Path), Perms{Mode: a.Mode.Bits()}.SetIn)
 }
 
 func idInfo(name, what string) function.Info {

@@ -13,6 +13,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/modules"
 )
 
@@ -47,16 +48,27 @@ var copyFunc = modules.Declare(function.Info{
 		})
 	case Overlap(RealPath(from), RealPath(to)):
 		return false, fmt.Errorf("Could not copy '%s' to '%s': one holds the other", from, to)
-	case a.RemoveExisting:
-		if err := os.RemoveAll(to); err != nil {
-			return false, err
+	}
+	return true, a.copyTree(h, from, to)
+})
+
+func (a copyArgs) copyTree(h *modules.Host, from, to string) (err error) {
+	if from, err = safepath.Resolve(from); err != nil {
+		return err
+	}
+	if a.RemoveExisting {
+		if err := RemoveAll(to); err != nil {
+			return err
 		}
 	}
-	if err := (Perms{}).MakeFolders(h, filepath.Dir(filepath.Clean(to))); err != nil {
-		return false, err
+	if to, err = safepath.Resolve(to); err != nil {
+		return err
 	}
-	return true, copyAll(h, RealPath(from), RealPath(to))
-})
+	if err := (Perms{}).MakeFolders(h, filepath.Dir(to)); err != nil {
+		return err
+	}
+	return copyAll(h, from, to)
+}
 
 // Overlap says whether two clean paths are one, or one lies below the other.
 func Overlap(a, b string) bool {
@@ -83,17 +95,17 @@ func (p Perms) orOwn() Perms {
 // copyAll copies a file, a link or a whole tree, with owners, modes and the files' times.
 func copyAll(h *modules.Host, from, to string) error {
 	var top Node
-	err := InFolder(from, func(source *os.Root, name string) (err error) {
+	err := safepath.InFolder(from, func(source *os.Root, name string) (err error) {
 		if top.FileInfo, err = source.Lstat(name); err != nil {
 			return err
 		}
 		top.Dir = source
-		return InFolder(to, func(dir *os.Root, name string) error { return copyNode(h, top, dir, name) })
+		return safepath.InFolder(to, func(dir *os.Root, name string) error { return copyNode(h, top, dir, name) })
 	})
 	if err != nil || !top.IsDir() {
 		return err
 	}
-	root, err := os.OpenRoot(to)
+	root, err := safepath.OpenFolder(to)
 	if err != nil {
 		return err
 	}
@@ -135,48 +147,3 @@ func copyNode(h *modules.Host, node Node, dir *os.Root, name string) error {
 	}
 	return fmt.Errorf("%s is a special file, which cannot be copied", filepath.Join(node.Dir.Name(), node.Name()))
 }
-
-// Move renames a file, link or tree. Across file systems it copies, and removes the original once the copy is whole.
-func Move(h *modules.Host, from, to string) error {
-	err := os.Rename(from, to)
-	if !errors.Is(err, syscall.EXDEV) {
-		return err
-	}
-	staged := filepath.Join(filepath.Dir(to), stagingName())
-	if err = copyAll(h, from, staged); err == nil {
-		err = os.Rename(staged, to)
-	}
-	if err != nil {
-		return errors.Join(err, os.RemoveAll(staged))
-	}
-	return os.RemoveAll(from)
-}
-
-var rename = modules.Declare(function.Info{
-	Name: "file.rename", Doc: "Rename a file or folder within one file system.", Example: "/srv/old /srv/new",
-}, func(_ *modules.Host, a pairArgs) (bool, error) {
-	from, err := a.From.Absolute()
-	if err != nil {
-		return false, err
-	}
-	return true, os.Rename(from, string(a.To))
-})
-
-type moveArgs struct {
-	pairArgs
-	RenameOnly bool `arg:"disallow_copy_and_unlink" doc:"Fail rather than copy to another file system."`
-}
-
-var move = modules.Declare(function.Info{
-	Name: "file.move", Doc: "Move a file or folder, into dst if that is a folder.", Example: "/srv/old /mnt/archive",
-}, func(h *modules.Host, a moveArgs) (verdict, error) {
-	from, fromErr := a.From.Absolute()
-	to, toErr := a.To.Absolute()
-	err := errors.Join(fromErr, toErr)
-	if err == nil && a.RenameOnly {
-		err = os.Rename(from, to)
-	} else if err == nil {
-		err = Move(h, from, inside(to, from))
-	}
-	return verdict{true, fmt.Sprintf("'%s' moved to '%s'", from, to)}, err
-})

@@ -8,6 +8,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/diff"
+	"brine/internal/safepath"
 	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules"
@@ -91,7 +92,10 @@ type Editor struct {
 
 // Run makes an edit, and returns its diff: "" if it changed nothing.
 func (e Editor) Run(h *modules.Host, edit textedit.Edit) (string, error) {
-	path := RealPath(e.Path)
+	path, err := safepath.Resolve(e.Path)
+	if err != nil {
+		return "", err
+	}
 	before, err := Editable(path, e.Create)
 	if err != nil {
 		return "", err
@@ -111,7 +115,7 @@ func (e Editor) Run(h *modules.Host, edit textedit.Edit) (string, error) {
 func (e Editor) save(h *modules.Host, path, before, after string) error {
 	if info, err := os.Stat(path); err == nil && e.Backup != "" {
 		// A link under the backup's name is replaced, not followed.
-		if err := InFolder(path+string(e.Backup), func(dir *os.Root, name string) error {
+		if err := safepath.InFolder(path+string(e.Backup), func(dir *os.Root, name string) error {
 			return atomicfile.ReplaceIn(dir, name, strings.NewReader(before), PermsOf(info).Options(h))
 		}); err != nil {
 			return err

@@ -79,7 +79,7 @@ func (f *finder) search(top string) error {
 		if RealPath(top) == "/" {
 			return errors.New(`Refusing to remove "/"`)
 		}
-		return os.RemoveAll(filepath.Clean(top))
+		return RemoveAll(filepath.Clean(top))
 	})
 	if errors.Is(err, fs.SkipDir) || err == nil && !isFolder(top) {
 		return nil

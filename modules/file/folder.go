@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules"
 )
@@ -87,8 +88,16 @@ var remove = modules.Declare(function.Info{
 	if _, err := os.Lstat(path); IsAbsent(err) {
 		return false, nil
 	}
-	return true, os.RemoveAll(path)
+	return true, RemoveAll(path)
 })
+
+// RemoveAll removes a file, a link or a whole folder, if there is one.
+func RemoveAll(path string) error {
+	if err := safepath.InFolder(path, (*os.Root).RemoveAll); !IsAbsent(err) {
+		return err
+	}
+	return nil
+}
 
 type rmdirArgs struct {
 	pathArgs
@@ -108,7 +117,7 @@ var rmdir = modules.Declare(function.Info{
 	if err != nil {
 		return nil, err
 	}
-	root, err := os.OpenRoot(filepath.Dir(filepath.Clean(top)))
+	root, err := safepath.OpenFolder(filepath.Dir(filepath.Clean(top)))
 	if err != nil {
 		return nil, err
 	}

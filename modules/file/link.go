@@ -1,13 +1,17 @@
 package file
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
+	"golang.org/x/sys/unix"
+
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/modules"
 )
 
@@ -32,11 +36,17 @@ func SymlinkIn(dir *os.Root, name, target string, perms Perms) error {
 // Hardlink makes path another name of the file target at one stroke.
 func Hardlink(target, path string) error {
 	staged := filepath.Join(filepath.Dir(path), stagingName())
-	if err := os.Link(target, staged); err != nil {
-		return fmt.Errorf("Could not create '%s': %w", path, errors.Unwrap(err))
+	if err := linkSafely(target, staged); err != nil {
+		return fmt.Errorf("Could not create '%s': %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
-	defer os.Remove(staged) // rename leaves it if both are one file already
-	return os.Rename(staged, path)
+	// Renaming leaves it if both are one file already.
+	return errors.Join(renameSafely(staged, path), RemoveAll(staged))
+}
+
+func linkSafely(target, path string) error {
+	return betweenFolders("link", target, path, func(targetFD int, targetName string, fd int, name string) error {
+		return unix.Linkat(targetFD, targetName, fd, name, 0)
+	})
 }
 
 type linkArgs struct {
@@ -51,7 +61,7 @@ var link = modules.Declare(function.Info{
 	if err != nil {
 		return false, err
 	}
-	return true, os.Link(target, string(a.Path))
+	return true, linkSafely(target, string(a.Path))
 })
 
 type symlinkArgs struct {
@@ -76,7 +86,7 @@ var symlink = modules.Declare(function.Info{
 	default:
 		return false, fmt.Errorf("Existing path is not a symlink: %s; force=True replaces it", path)
 	}
-	return true, InFolder(path, func(dir *os.Root, name string) error { return SymlinkIn(dir, name, a.Target, Perms{}) })
+	return true, safepath.InFolder(path, func(dir *os.Root, name string) error { return SymlinkIn(dir, name, a.Target, Perms{}) })
 })
 
 type readlinkArgs struct {

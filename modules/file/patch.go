@@ -2,13 +2,13 @@ package file
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/modules"
 	"brine/modules/fetch"
 )
@@ -22,7 +22,7 @@ type Patch struct {
 
 // Run runs the program patch. It asks nothing, and leaves no rejects or backups unless an option says so.
 func (p Patch) Run(h *modules.Host, more ...string) (Ended, error) {
-	target, err := filepath.Abs(p.Target)
+	target, err := safepath.Resolve(p.Target)
 	if err != nil {
 		return Ended{}, err
 	}
@@ -30,7 +30,7 @@ func (p Patch) Run(h *modules.Host, more ...string) (Ended, error) {
 	strips := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-p") || strings.HasPrefix(arg, "--strip") })
 	switch {
 	case !isFolder(target):
-		args = append(args, RealPath(target))
+		args = append(args, target)
 	case strips:
 		args = append(args, "--directory="+target)
 	default:

@@ -12,6 +12,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 )
 
@@ -59,29 +60,10 @@ func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// MaxLinks is the longest chain of links that the kernel follows.
-const MaxLinks = 40
-
-// RealPath resolves every link in path, as far as it exists.
+// RealPath resolves every link in path, as far as it exists. It is for comparing paths: what changes a file goes through safepath.
 func RealPath(path string) string {
-	links := MaxLinks
-	if !filepath.IsAbs(path) {
-		path, _ = filepath.Abs(path) // fails only without a working folder
-	}
-	return realPath(path, &links)
-}
-
-func realPath(path string, linksLeft *int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || path == filepath.Dir(path) {
-		return resolved
-	}
-	folder := realPath(filepath.Dir(path), linksLeft)
-	target, err := os.Readlink(path)
-	if err != nil || *linksLeft == 0 {
-		return filepath.Join(folder, filepath.Base(path))
-	}
-	*linksLeft--
-	return realPath(LinkDestination(folder, target), linksLeft)
+	resolved, _ := safepath.Resolve(path)
+	return resolved
 }
 
 // LinkDestination returns the path that a link in folder with this target names.
@@ -90,20 +72,6 @@ func LinkDestination(folder, target string) string {
 		return filepath.Clean(target)
 	}
 	return filepath.Join(folder, target)
-}
-
-// InFolder calls do with a handle on the folder that holds path, and the name of path in it.
-func InFolder(path string, do func(dir *os.Root, name string) error) error {
-	path = filepath.Clean(path)
-	dir, err := os.OpenRoot(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	defer dir.Close()
-	if path == "/" {
-		return do(dir, ".")
-	}
-	return do(dir, filepath.Base(path))
 }
 
 func exists(path string) bool {

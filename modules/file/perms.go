@@ -10,6 +10,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/atomicfile"
+	"brine/internal/safepath"
 	"brine/modules"
 )
 
@@ -102,7 +103,7 @@ func (p Perms) MakeFolders(h *modules.Host, path string) error {
 	if err := p.MakeFolders(h, filepath.Dir(path)); err != nil {
 		return err
 	}
-	return InFolder(path, func(dir *os.Root, name string) error { return p.MakeFolderIn(h, dir, name) })
+	return safepath.InFolder(path, func(dir *os.Root, name string) error { return p.MakeFolderIn(h, dir, name) })
 }
 
 func isFolder(path string) bool {

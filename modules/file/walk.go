@@ -7,6 +7,8 @@ import (
 	"os"
 	"path"
 	"slices"
+
+	"brine/internal/safepath"
 )
 
 // Node is a file, folder or link that Walk has come to.
@@ -66,7 +68,7 @@ func descend(folder Node, visit func(Node) error) error {
 	}
 	defer dir.Close()
 	if opened, err := dir.Stat("."); err != nil || !os.SameFile(opened, folder.FileInfo) {
-		return fmt.Errorf("%s was replaced while it was being read", dir.Name())
+		return safepath.Replaced(dir.Name())
 	}
 	return walk(dir, folder, visit)
 }

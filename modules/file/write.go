@@ -1,6 +1,7 @@
 package file
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules"
 )
@@ -26,7 +28,9 @@ func (t Times) Set(path string) error {
 		}
 		return time.UnixMicro(int64(*seconds * 1e6))
 	}
-	return os.Chtimes(path, orNow(t.Accessed), orNow(t.Modified))
+	return safepath.AtDestination(path, func(dir *os.Root, name string) error {
+		return dir.Chtimes(name, orNow(t.Accessed), orNow(t.Modified))
+	})
 }
 
 type touchArgs struct {
@@ -56,7 +60,10 @@ var write = modules.Declare(function.Info{
 	path, text := string(a.Path), strings.Join(append(a.Lines, ""), "\n")
 	done := fmt.Sprintf(`Wrote %d lines to "%s"`, len(a.Lines), path)
 	if isKernelFile(path) {
-		return done, os.WriteFile(path, []byte(text), 0)
+		return done, inPlace(path, func(f *os.File) error {
+			_, err := f.WriteString(text)
+			return err
+		})
 	}
 	return done, atomicfile.Replace(path, strings.NewReader(text), Perms{}.Options(h))
 })
@@ -76,5 +83,14 @@ type truncateArgs struct {
 var truncate = modules.Declare(function.Info{
 	Name: "file.truncate", Doc: "Cut or pad a file to a size.", Example: "/var/log/app.log 0",
 }, func(_ *modules.Host, a truncateArgs) (value.Value, error) {
-	return nil, os.Truncate(string(a.Path), a.Length)
+	return nil, inPlace(string(a.Path), func(f *os.File) error { return f.Truncate(a.Length) })
 })
+
+// inPlace changes a file without replacing it.
+func inPlace(path string, change func(*os.File) error) error {
+	f, err := safepath.OpenFile(path, os.O_WRONLY)
+	if err != nil {
+		return err
+	}
+	return errors.Join(change(f), f.Close())
+}

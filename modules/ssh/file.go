@@ -12,6 +12,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/atomicfile"
+	"brine/internal/safepath"
 	"brine/modules"
 	"brine/modules/fetch"
 )
@@ -51,30 +52,26 @@ func (f File) InHome() bool {
 }
 
 // Read returns the file's content, or "" if it is missing.
-func (f File) Read() (string, error) {
-	p, err := f.locate(false)
+func (f File) Read() (text string, err error) {
+	err = f.inPlace(func(dir *os.Root, name string, info fs.FileInfo) error {
+		if info == nil {
+			return nil
+		}
+		file, err := dir.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		if opened, err := file.Stat(); err != nil || !os.SameFile(opened, info) {
+			return safepath.Replaced(f.Path)
+		}
+		text, err = fetch.ReadText(file, file.Name())
+		return err
+	})
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
-	} else if err != nil {
-		return "", err
 	}
-	defer p.dir.Close()
-	return p.read()
-}
-
-func (p *place) read() (string, error) {
-	if p.info == nil {
-		return "", nil
-	}
-	file, err := p.dir.OpenFile(p.name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	if opened, err := file.Stat(); err != nil || !os.SameFile(opened, p.info) {
-		return "", replaced(file.Name())
-	}
-	return fetch.ReadText(file, file.Name())
+	return text, err
 }
 
 // editing keeps two jobs from losing each other's edit.
@@ -97,19 +94,19 @@ func (f File) Edit(h *modules.Host, edit func(content string) string) error {
 			return fmt.Errorf("the home folder of %s is not available: %w", f.Owner.Name, err)
 		}
 	}
-	p, err := f.locate(true)
-	if err != nil {
+	if err := f.makeFolders(filepath.Dir(f.Path), true); err != nil {
 		return err
 	}
-	defer p.dir.Close()
-	var options atomicfile.Options
-	if options.NewMode, _ = f.Modes(); p.info == nil && f.Owner != nil {
-		options.UID, options.GID = &f.Owner.UID, &f.Owner.GID
-	}
-	if err := atomicfile.ReplaceIn(p.dir, p.name, strings.NewReader(content), options); err != nil || p.info != nil {
-		return err
-	}
-	return f.relabel(h)
+	return f.inPlace(func(dir *os.Root, name string, info fs.FileInfo) error {
+		var options atomicfile.Options
+		if options.NewMode, _ = f.Modes(); info == nil && f.Owner != nil {
+			options.UID, options.GID = &f.Owner.UID, &f.Owner.GID
+		}
+		if err := atomicfile.ReplaceIn(dir, name, strings.NewReader(content), options); err != nil || info != nil {
+			return err
+		}
+		return f.relabel(h)
+	})
 }
 
 // relabel gives a new file the SELinux label that lets sshd read it.

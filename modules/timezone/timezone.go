@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/textedit"
 	"brine/modules"
 	"brine/modules/file"
@@ -104,7 +105,7 @@ func setZone(h *modules.Host, a zoneArgs) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	err = file.InFolder(Localtime, func(dir *os.Root, name string) error { return file.SymlinkIn(dir, name, zone.Path, file.Perms{}) })
+	err = safepath.InFolder(Localtime, func(dir *os.Root, name string) error { return file.SymlinkIn(dir, name, zone.Path, file.Perms{}) })
 	for _, record := range zone.Records() {
 		if err == nil {
 			_, err = file.Editor{Path: record.Path}.Run(h, record.Edit)

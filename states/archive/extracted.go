@@ -12,6 +12,7 @@ import (
 
 	"brine/internal/value"
 	"brine/modules/archive"
+	"brine/modules/file"
 	"brine/modules/fetch"
 	"brine/states"
 	"brine/states/fileplan"
@@ -161,7 +162,7 @@ func (u *unpacking) planFolder(misfits []string) ([]string, error) {
 		u.plan.Remove(u.folder)
 		u.plan.Report("removed", "Directory "+u.shownName()+" was removed prior to the extraction")
 	}
-	made, err := u.plan.Folders(u.folder.Path, u.perms)
+	made, err := u.plan.Folders(u.folder.Path, u.perms.WithoutGroup())
 	if err != nil || made != nil {
 		return made, err
 	}
@@ -189,7 +190,7 @@ func (u *unpacking) planFolder(misfits []string) ([]string, error) {
 func (u *unpacking) unpack(changes *value.Map, made []string) error {
 	written, err := u.archive.Extract(u.c.Host, u.folder.Path, u.options)
 	if err != nil && made != nil {
-		err = errors.Join(err, os.RemoveAll(u.folder.Path))
+		err = errors.Join(err, file.RemoveAll(u.folder.Path))
 		for _, parent := range slices.Backward(made) {
 			_ = os.Remove(parent) // one that has gained entries stays
 		}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"brine/internal/safepath"
 	"brine/modules/archive"
 	"brine/modules/file"
 	"brine/states/fileplan"
@@ -30,7 +31,7 @@ func (u *unpacking) eachOwned(visit func(file.Node) error) error {
 	if u.Owner == (fileplan.Owner{}) {
 		return nil
 	}
-	root, err := os.OpenRoot(u.folder.Path)
+	root, err := safepath.OpenFolder(u.folder.Path)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package fileplan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"brine/internal/safepath"
 	"brine/modules/fetch"
 	"brine/modules/file"
 	"brine/states"
@@ -45,13 +47,13 @@ func (e Entry) Perms() Perms { return Perms{e.user, e.group, file.ModeOf(e.Mode)
 
 // Lstat looks at an absolute path, and does not follow a link there.
 func (p *Plan) Lstat(path string) (Entry, error) {
-	links := file.MaxLinks
+	links := safepath.MaxLinks
 	return p.lstat(path, &links)
 }
 
 // Stat looks at an absolute path, or where a link there leads, even if nothing is there yet.
 func (p *Plan) Stat(path string) (Entry, error) {
-	links := file.MaxLinks
+	links := safepath.MaxLinks
 	return p.stat(path, &links)
 }
 
@@ -64,7 +66,18 @@ func (p *Plan) stat(path string, linksLeft *int) (Entry, error) {
 		return Entry{}, &fs.PathError{Op: "stat", Path: path, Err: syscall.ELOOP}
 	}
 	// The target may start with "..", which counts from where the link really is.
-	return p.stat(file.LinkDestination(file.RealPath(filepath.Dir(entry.Path)), entry.Target), linksLeft)
+	destination := file.LinkDestination(file.RealPath(filepath.Dir(entry.Path)), entry.Target)
+	if entry.Info != nil && p.vet(entry.Path) != file.RealPath(destination) {
+		p.refusal = cmp.Or(p.refusal, safepath.Replaced(entry.Path))
+	}
+	return p.stat(destination, linksLeft)
+}
+
+// vet returns where path leads. If another user's link leads astray there, the plan may still look, but takes no step.
+func (p *Plan) vet(path string) string {
+	resolved, err := safepath.Resolve(path)
+	p.refusal = cmp.Or(p.refusal, err)
+	return resolved
 }
 
 func (p *Plan) lstat(path string, linksLeft *int) (Entry, error) {

@@ -111,6 +111,9 @@ func (h holder) reported(r roster) value.Value {
 // WithMode returns the same user and group with another mode.
 func (p Perms) WithMode(mode file.Mode) Perms { return Perms{p.user, p.group, mode} }
 
+// WithoutGroup returns the same user and mode.
+func (p Perms) WithoutGroup() Perms { return Perms{user: p.user, Mode: p.Mode} }
+
 // Numbers returns the Perms for a step that is being taken, by when every user and group exists.
 func (p Perms) Numbers() file.Perms {
 	numbers := file.Perms{Mode: p.Mode.Bits()}

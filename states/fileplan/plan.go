@@ -19,15 +19,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/unix"
 
+	"brine/internal/safepath"
 	"brine/internal/value"
-	"brine/modules/file"
 	"brine/states"
 )
 
@@ -40,6 +39,7 @@ type Plan struct {
 	effects []states.Effect
 	own     *states.Forecast // of effects
 	writes  int              // of files below top
+	refusal error            // see vet
 }
 
 // New returns a Plan without steps.
@@ -47,7 +47,10 @@ func New(c *states.Context) *Plan { return &Plan{c: c} }
 
 // Confine keeps the later steps on paths below the folder top from following a
 // link out of it, even one that its owner puts there meanwhile.
-func (p *Plan) Confine(top string) { p.top = top }
+func (p *Plan) Confine(top string) {
+	p.top = top
+	p.vet(top)
+}
 
 // Empty says whether nothing has to be done.
 func (p *Plan) Empty() bool { return len(p.steps) == len(p.reports) }
@@ -65,14 +68,10 @@ func (p *Plan) Do(step func() error, effects ...states.Effect) {
 // doIn adds a step on the entry name of dir, which is path.
 func (p *Plan) doIn(path string, step func(dir *os.Root, name string) error, effects ...states.Effect) {
 	top := p.top
-	p.Do(func() error {
-		err := inFolder(top, path, step)
-		// A handle's error has only the last part of the path.
-		if failed, ok := err.(*fs.PathError); ok && !filepath.IsAbs(failed.Path) { //nolint:errorlint // a wrapped one is not the handle's
-			return &fs.PathError{Op: failed.Op, Path: path, Err: failed.Err}
-		}
-		return err
-	}, effects...)
+	if _, confined := below(top, path); !confined {
+		p.vet(filepath.Dir(path))
+	}
+	p.Do(func() error { return inFolder(top, path, step) }, effects...)
 }
 
 // below returns the way from top to path, if path lies below it.
@@ -84,19 +83,19 @@ func below(top, path string) (string, bool) {
 func inFolder(top, path string, do func(dir *os.Root, name string) error) error {
 	rel, confined := below(top, path)
 	if !confined {
-		return file.InFolder(path, do)
+		return safepath.InFolder(path, do)
 	}
-	root, err := os.OpenRoot(top)
+	root, err := safepath.OpenFolder(top)
 	if err != nil {
 		return err
 	}
 	defer root.Close()
 	dir, err := root.OpenRoot(filepath.Dir(rel))
 	if err != nil {
-		return err
+		return safepath.ErrorAt(path, err)
 	}
 	defer dir.Close()
-	return do(dir, filepath.Base(rel))
+	return safepath.ErrorAt(path, do(dir, filepath.Base(rel)))
 }
 
 // Report adds a key to the state's changes, once the steps before it have succeeded. v is as for value.Of.
@@ -130,6 +129,9 @@ func (p *Plan) Effects() []states.Effect { return p.effects }
 // Run takes the steps, and returns what they reported up to the first that failed. Only a Change's Apply calls it.
 func (p *Plan) Run() (changes *value.Map, err error) {
 	changes = value.NewMap(0)
+	if p.refusal != nil {
+		return changes, p.refusal
+	}
 	for i := 0; i < len(p.steps) && err == nil; i++ {
 		if err = context.Cause(p.c.Ctx); err == nil {
 			err = p.steps[i](changes)
@@ -163,13 +165,17 @@ func (p *Plan) Change(would, did string) *states.Change {
 	for _, note := range p.reports {
 		note(predicted)
 	}
-	return &states.Change{Comment: would, Predicted: predicted, Effects: p.effects, Apply: func() (states.Outcome, error) {
+	change := &states.Change{Comment: would, Predicted: predicted, Effects: p.effects, Apply: func() (states.Outcome, error) {
 		changes, err := p.Run()
 		if err != nil {
 			return states.Outcome{Changes: changes}, err
 		}
 		return states.Outcome{Comment: did, Changes: changes}, nil
 	}}
+	if p.refusal != nil {
+		change.Foresee = func() (*states.Change, error) { return nil, p.refusal }
+	}
+	return change
 }
 
 // Announce is Change for a state whose dry run gives a comment and no changes.

@@ -13,6 +13,7 @@ import (
 
 	"brine/internal/process"
 	"brine/internal/value"
+	"brine/modules/file"
 	"brine/modules/git"
 	"brine/states"
 	"brine/states/toolplan"
@@ -123,7 +124,7 @@ func makeRoom(c *states.Context, dir string, force bool, argument, key string) (
 		would: fmt.Sprintf("The contents of %s would be deleted", dir), did: fmt.Sprintf("The contents of %s were deleted", dir),
 		changes: value.MapOf(key, true), effects: toolplan.Emptying(dir, entries), run: func() error {
 			for _, entry := range entries {
-				if err := os.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
+				if err := file.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
 					return err
 				}
 			}

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"brine/internal/account"
 	"brine/internal/value"
+	"brine/modules/file"
 	"brine/modules/shadow"
 	"brine/modules/user"
 	"brine/states"
@@ -192,20 +193,17 @@ func (u *update) takeSteps(c *states.Context) error {
 	if err := errors.Join(failures...); err != nil || !u.differences.Has("homeDoesNotExist") {
 		return err
 	}
-	return makeHome(u.Name)
+	return makeHome(c, u.Name)
 }
 
-func makeHome(name string) error {
+func makeHome(c *states.Context, name string) error {
 	u, err := account.UserByName(name)
 	if err != nil {
 		return err
 	}
 	home := filepath.Clean(u.Home)
-	if err := os.MkdirAll(filepath.Dir(home), 0o755); err != nil {
+	if err := (file.Perms{}).MakeFolders(c.Host, filepath.Dir(home)); err != nil {
 		return err
 	}
-	if err := os.Mkdir(home, homeMode); err != nil {
-		return err
-	}
-	return os.Lchown(home, u.UID, u.GID)
+	return file.Perms{UID: &u.UID, GID: &u.GID, Mode: new(fs.FileMode(homeMode))}.MakeFolders(c.Host, home)
 }
