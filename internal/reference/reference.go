@@ -1,5 +1,5 @@
 // Package reference writes the reference manual from the declarations of
-// functions. It may import function.
+// functions and settings. It may import function and config.
 package reference
 
 import (
@@ -18,7 +18,7 @@ type Section struct {
 
 // Pages returns the manual by the paths of its pages.
 func Pages(sections ...Section) map[string]string {
-	pages := map[string]string{}
+	pages := map[string]string{"settings.md": settingsPage()}
 	index := "# Reference\n\nWritten from the declarations by `go test ./internal/reference -update`; do not edit it.\n"
 	for _, section := range sections {
 		var links []string
@@ -37,7 +37,7 @@ func Pages(sections ...Section) map[string]string {
 		}
 		index += fmt.Sprintf("\n## %s\n\n%s\n", section.Title, strings.Join(links, ",\n"))
 	}
-	pages["README.md"] = index
+	pages["README.md"] = index + "\n## Settings\n\n[Every setting](settings.md) of the master and the minion.\n"
 	return pages
 }
 

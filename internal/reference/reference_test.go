@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"brine/internal/catalog"
+	"brine/internal/config"
 	"brine/internal/master"
 	"brine/internal/minion"
 	"brine/internal/reference"
@@ -48,6 +49,11 @@ func TestTheManualIsCurrent(t *testing.T) {
 }
 
 func TestEverythingIsExplained(t *testing.T) {
+	for setting := range config.Implemented() {
+		if setting.Doc == "" {
+			t.Errorf("the setting %s has no help text", setting.Name)
+		}
+	}
 	for _, section := range sections {
 		for _, name := range section.Catalog.Names() {
 			signature, _ := section.Catalog.Signature(name)

@@ -1,5 +1,0 @@
-package config
-
-var databaseSettings = []setting{
-	{"database", Master, text, ""},
-}
