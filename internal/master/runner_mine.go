@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"brine/internal/control"
 	"brine/internal/function"
 	"brine/internal/value"
-	"brine/internal/words"
 	"brine/modules/mine"
 	"brine/pubsub"
 )
@@ -62,14 +60,10 @@ type updateMineArgs struct {
 }
 
 func updateMine(o *operator, args updateMineArgs) (*value.Map, error) {
-	call := words.Typed("mine.update", function.Keywords("clear", args.Clear, "mine_functions", args.Functions))
-	job := pubsub.Job{Target: args.Target, TargetKind: args.Kind, Calls: []pubsub.Invocation{call}}
-	results, err := o.gather(o.lifetime(), control.Publication{Job: job})
-	answers := value.NewMap(len(results))
-	for _, r := range results {
-		answers.Set(r.Minion, control.Answer(r.Result))
-	}
-	return answers, err
+	return execute(o, executeArgs{
+		Target: args.Target, Kind: args.Kind, Function: "mine.update",
+		Keywords: value.MapOf("clear", args.Clear, "mine_functions", args.Functions),
+	})
 }
 
 func cachedMine(o *operator, args targetArgs) (*value.Map, error) {

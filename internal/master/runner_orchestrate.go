@@ -3,7 +3,6 @@ package master
 import (
 	"errors"
 
-	"brine/internal/extension"
 	"brine/internal/function"
 	"brine/internal/value"
 	"brine/modules"
@@ -32,13 +31,8 @@ func (o *operator) onMaster(name string, args orchestrateArgs) (*value.Map, erro
 	if args.Exclude != nil {
 		call.Keywords.Set("exclude", args.Exclude)
 	}
-	host, s := o.host(o.lifetime())
-	defer extension.Attach(host)()
-	result, err := host.Call(name, call)
-	if _, exited := err.(modules.Exit); err != nil && !exited { //nolint:errorlint // as in modules.Declare
-		return nil, errors.New(s.masker().Text(err.Error()))
-	}
-	return value.MapOf(host.Config.Text("id"), s.masker().Value(result)), err
+	result, err := o.hostCall(name, call)
+	return value.MapOf(o.identity().config.Text("id"), result), err
 }
 
 func orchestrate(o *operator, args orchestrateArgs) (*value.Map, error) {
