@@ -1,5 +1,5 @@
 // Package keys owns key pairs, fingerprints and the acceptance of minions, as
-// PEM files in Salt's pki layout. It may import config, pattern, program and atomicfile.
+// PEM files in Salt's pki layout. It may import config, digest, pattern, program and atomicfile.
 package keys
 
 import (

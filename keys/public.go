@@ -3,15 +3,14 @@ package keys
 import (
 	"bytes"
 	"crypto"
-	_ "crypto/md5" // for hash_type
-	_ "crypto/sha1"
-	_ "crypto/sha512"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
+
+	"brine/internal/digest"
 )
 
 // Public is a public key in PKIX form, so that equal keys are equal texts.
@@ -61,14 +60,11 @@ func (p Public) PEM() []byte {
 
 // Fingerprint returns Salt's fingerprint of a PEM file: a hash of the lines between its first and last.
 func Fingerprint(pemText []byte, hashType string) (string, error) {
-	algorithm, known := map[string]crypto.Hash{
-		"md5": crypto.MD5, "sha1": crypto.SHA1, "sha224": crypto.SHA224,
-		"sha256": crypto.SHA256, "sha384": crypto.SHA384, "sha512": crypto.SHA512,
-	}[hashType]
-	if !known {
-		return "", fmt.Errorf("unknown hash type %s; use sha256", hashType)
+	algorithm, err := digest.Named(hashType)
+	if err != nil {
+		return "", err
 	}
-	sum := algorithm.New()
+	sum := algorithm()
 	for line := range bytes.Lines(pemText) {
 		if line = bytes.TrimSpace(line); len(line) > 0 && !bytes.Contains(line, []byte("-----")) {
 			fmt.Fprintf(sum, "%s\n", line)

@@ -38,7 +38,7 @@ func (c *compiler) mergeExternals(pillar *value.Map, request Request) {
 		all := value.NewMap(0)
 		for _, tree := range external.Trees(c.pillarenv(request)) {
 			enter(external.Name + " " + tree.Name)
-			c.merge(all, c.compileTree(external.Name, tree, request))
+			c.merge(all, c.compileTree(external.Name, tree))
 		}
 		c.merge(pillar, all)
 	}
@@ -58,8 +58,8 @@ func (c *compiler) fetch(external External, soFar *value.Map) *value.Map {
 }
 
 // compileTree notes failures, which give nil. The minion is not told the name of the tree.
-func (c *compiler) compileTree(source string, tree Tree, outer Request) *value.Map {
-	visible := outer.Overrides.Copy()
+func (c *compiler) compileTree(source string, tree Tree) *value.Map {
+	visible := value.NewMap(0)
 	envs, err := tree.NewRenderer(visible).Files.Envs()
 	if err != nil {
 		c.fail(source, fmt.Errorf("%s: %w", source, err))

@@ -20,8 +20,6 @@ type Request struct {
 	Env string
 	// Saltenv is that of the job, if it names one.
 	Saltenv string
-	// Overrides, which may be nil, win over the files.
-	Overrides *value.Map
 	// Selection, if not nil, takes the place of what the top files choose.
 	Selection top.Selection
 	// Trace, if not nil, is shown what each file says itself, in the order of merging. It must not change the data.
@@ -37,7 +35,7 @@ type Request struct {
 
 // Compile returns a pillar of the caller's own, or an *Error: never a part of one.
 func Compile(request Request) (*value.Map, error) {
-	c := &compiler{Renderer: request.NewRenderer(request.Overrides.Copy()), trace: request.Trace}
+	c := &compiler{Renderer: request.NewRenderer(value.NewMap(0)), trace: request.Trace}
 	pillar, err := c.compile(request)
 	if fault, ok := errors.AsType[*top.FileError](err); ok {
 		c.fail(fault.File, fault.Err)
@@ -70,7 +68,7 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 	if c.strategy, err = merge.Parse(c.Config.Text("pillar_source_merging_strategy")); err != nil {
 		return nil, err
 	}
-	pillar = request.Overrides.Copy()
+	pillar = value.NewMap(0)
 	externalFirst := c.Config.Bool("ext_pillar_first")
 	if externalFirst {
 		c.mergeExternals(pillar, request)
@@ -91,7 +89,6 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 	if !externalFirst {
 		c.mergeExternals(pillar, request)
 	}
-	c.merge(pillar, request.Overrides.Copy())
 	return pillar, nil
 }
 

@@ -47,7 +47,6 @@ func TestMerging(t *testing.T) {
 	check(t, "{'m': {'a': 1, 'l': [2]}}", tree, pillar.Request{})
 	check(t, "{'m': {'a': 1, 'l': [1, 2]}}", tree, pillar.Request{}, "pillar_merge_lists", true)
 	check(t, "{'m': {'l': [2]}}", tree, pillar.Request{}, "pillar_source_merging_strategy", "overwrite")
-	check(t, "{'m': {'a': 5, 'l': [2]}}", tree, pillar.Request{Overrides: value.MapOf("m", value.MapOf("a", 5))})
 }
 
 func TestEnvironments(t *testing.T) {
@@ -76,9 +75,9 @@ func TestIncludes(t *testing.T) {
 	check(t, "{'who': 'near', 'a': {'b': {'desk': 1}}, 'c': {'desk': 2}}", tree, pillar.Request{}, "pillar_includes_override_sls", true)
 }
 
-func TestTemplatesSeeOverridesAlone(t *testing.T) {
+func TestTemplatesSeeNoOtherFile(t *testing.T) {
 	tree := files{"base/top.sls": "base: {'*': [a, b]}", "base/a.sls": "a: 1", "base/b.sls": "seen: {{ pillar | list }}"}
-	check(t, "{'given': 0, 'a': 1, 'seen': ['given']}", tree, pillar.Request{Overrides: value.MapOf("given", 0)})
+	check(t, "{'a': 1, 'seen': []}", tree, pillar.Request{})
 }
 
 func TestValuesKeepTheirPlace(t *testing.T) {

@@ -2,20 +2,16 @@ package master
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"brine/internal/api"
 	"brine/internal/control"
-	"brine/internal/function"
-	agent "brine/internal/minion"
 	"brine/internal/pack"
 	"brine/internal/store"
 	"brine/internal/value"
-	"brine/internal/words"
-	"brine/pubsub"
 )
 
 // gateway is the master as the REST API sees it. Its jobs take the same way as ctl's.
@@ -33,33 +29,18 @@ func (g *gateway) Audit(caller control.Caller, action, subject string) {
 }
 
 func (g *gateway) Publish(caller control.Caller, request control.Publication) (control.Receipt, error) {
-	if err := checkArguments(agent.Functions(), request.Job.Calls...); err != nil {
-		return control.Receipt{}, err
-	}
 	receipt, err := g.publish(caller, request, nil)
 	return receipt, blame(err)
 }
 
 func (g *gateway) Gather(ctx context.Context, caller control.Caller, request control.Publication) ([]control.Event, error) {
-	if err := checkArguments(agent.Functions(), request.Job.Calls...); err != nil {
-		return nil, err
-	}
 	results, err := (&operator{master: g.master, caller: caller}).follow(ctx, request, request.Timeout)
 	return results, blame(err)
 }
 
-// levelsAround leaves room for the lists and maps in which jobs and events are shown.
-const levelsAround = 20
-
-// checkArguments refuses those that would make every list of jobs too deep to show.
-func checkArguments(catalog function.Catalog, calls ...pubsub.Invocation) error {
-	_, arguments := words.Describe(catalog, calls, nil)
-	return pack.Of(arguments).Check(levelsAround)
-}
-
 // blame marks publish's error for a job that the store has not taken, which is not the request's fault.
 func blame(err error) error {
-	if err != nil && strings.HasPrefix(err.Error(), "the job was not sent") {
+	if errors.Is(err, errNotSent) {
 		return fmt.Errorf("%w: %w", api.ErrUnavailable, err)
 	}
 	return err

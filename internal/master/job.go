@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"brine/internal/control"
@@ -25,9 +26,13 @@ type pending struct {
 // job is one that has open targets, or writes under way. Its changing parts are guarded by master.mu.
 type job struct {
 	pending
-	message pubsub.Message
-	started time.Time
-	timeout time.Duration
+	message    pubsub.Message
+	started    time.Time
+	timeout    time.Duration
+	ownSecrets struct { // see argumentSecrets
+		found sync.Once
+		texts []string
+	}
 
 	deliveries map[string]*delivery
 	open       int

@@ -16,15 +16,18 @@ import (
 )
 
 // argumentSecrets returns the secrets that a job's own arguments bring.
-func (m *master) argumentSecrets(job pubsub.Job) (secrets []string) {
-	keys := secret.Keys(m.config.Texts("secret_keys"))
-	for _, call := range job.Calls {
-		if call.HasArguments() {
-			signature := words.SignatureOf(agent.Functions(), call.Function)
-			secrets = append(secrets, keys.InArgs(signature, words.Args(signature, call, job.Verbatim))...)
+func (m *master) argumentSecrets(j *job) []string {
+	own := &j.ownSecrets
+	own.found.Do(func() {
+		keys := secret.Keys(m.config.Texts("secret_keys"))
+		for _, call := range j.Calls {
+			if call.HasArguments() {
+				signature := words.SignatureOf(agent.Functions(), call.Function)
+				own.texts = append(own.texts, keys.InArgs(signature, words.Args(signature, call, j.Verbatim))...)
+			}
 		}
-	}
-	return secrets
+	})
+	return slices.Clip(own.texts)
 }
 
 func aboutPillar(job pubsub.Job) bool {
@@ -56,7 +59,7 @@ func (m *master) requestOf(j *job, matches []match, mayRender bool) store.Reques
 			}
 		}
 	}
-	masker := secret.NewMasker(slices.Collect(maps.Keys(known)), m.argumentSecrets(j.Job))
+	masker := secret.NewMasker(slices.Collect(maps.Keys(known)), m.argumentSecrets(j))
 	if aboutPillar(j.Job) {
 		request.Target = masker.Text(j.Target)
 	}
@@ -71,7 +74,7 @@ func (m *master) forStoring(mn *minion, j *job, result pubsub.Result) store.Resu
 	if !result.Value.Trivial() {
 		secrets, _ := m.secretsOf(mn, m.pillarView(), true)
 		if j != nil {
-			secrets = append(secrets, m.argumentSecrets(j.Job)...)
+			secrets = append(secrets, m.argumentSecrets(j)...)
 		}
 		result.Value = secret.NewMasker(secrets, pubsub.LimitSecrets(result.Secrets)).Packed(result.Value)
 	}

@@ -10,15 +10,21 @@ import (
 	"time"
 
 	"brine/internal/control"
+	"brine/internal/function"
 	agent "brine/internal/minion"
 	"brine/internal/pack"
 	"brine/internal/store"
+	"brine/internal/value"
+	"brine/internal/words"
 	"brine/pubsub"
 	"brine/targeting"
 )
 
 // maxJob is the size of the largest job, with its arguments.
 const maxJob = 32 << 20
+
+// errNotSent is the master's own fault, and not the request's.
+var errNotSent = errors.New("the job was not sent")
 
 // publish checks a request, stores its job, and only then sends it.
 func (m *master) publish(caller control.Caller, request control.Publication, w *watcher) (receipt control.Receipt, err error) {
@@ -27,7 +33,7 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 	}
 	target, matches, err := m.permittedTargets(caller, request)
 	if errors.Is(err, store.ErrUnreachable) {
-		return receipt, fmt.Errorf("the job was not sent, and none can be until the database is back: %w", err)
+		return receipt, fmt.Errorf("%w, and none can be until the database is back: %w", errNotSent, err)
 	}
 	if err != nil {
 		return receipt, err
@@ -51,7 +57,7 @@ func (m *master) publish(caller control.Caller, request control.Publication, w *
 		if errors.Is(err, store.ErrUnreachable) {
 			go m.closeJob(j.JID) // it may be stored all the same, and no master may take it up
 		}
-		return receipt, fmt.Errorf("the job was not sent: %w", err)
+		return receipt, fmt.Errorf("%w: %w", errNotSent, err)
 	}
 	m.announceJob(j, receipt.Minions)
 	m.launch(j, matches, record.Targets, w)
@@ -116,6 +122,9 @@ func (m *master) subset(matches []match, n int) []match {
 }
 
 func (m *master) newJob(caller control.Caller, request control.Publication, target *targeting.Target, count int) (*job, error) {
+	if err := checkArguments(agent.Functions(), request.Job.Calls...); err != nil {
+		return nil, err
+	}
 	r, err := newRollout(request, count)
 	if err != nil {
 		return nil, err
@@ -133,6 +142,16 @@ func (m *master) newJob(caller control.Caller, request control.Publication, targ
 		return nil, fmt.Errorf("the job is larger than %d MiB, which is the limit", maxJob>>20)
 	}
 	return j, nil
+}
+
+// levelsAround leaves room for the lists and maps in which jobs and events are shown.
+const levelsAround = 20
+
+// checkArguments refuses those that would make every list of jobs too deep to show.
+func checkArguments(catalog function.Catalog, calls ...pubsub.Invocation) (err error) {
+	defer value.Catch(&err)
+	_, arguments := words.Describe(catalog, calls, nil)
+	return pack.Of(arguments).Check(levelsAround)
 }
 
 // nextJID returns Salt's form of the time, or a later id if the clock has gone back.

@@ -74,7 +74,7 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	lull := m.lullOf(d.job)
 	m.mu.Unlock()
 
-	m.announceResult(mn, d.job.Job, result, nil)
+	m.announceResult(mn, d.job, result, nil)
 	if lull != nil {
 		<-lull
 	}

@@ -37,7 +37,7 @@ func (m *master) takeRun(mn *minion, run pubsub.Run) (nothing pubsub.Nothing, er
 	}
 	return nothing, m.events.Offer(m.ctx, "salt/job/"+j.JID+"/ret/"+mn.id, func() {
 		metadata, _ := run.Metadata.UnpackMap()
-		m.announceResult(mn, j.Job, result, value.MapOf("schedule", run.Schedule, "metadata", metadata))
+		m.announceResult(mn, j, result, value.MapOf("schedule", run.Schedule, "metadata", metadata))
 	})
 }
 
