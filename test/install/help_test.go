@@ -20,6 +20,7 @@ COMP_LINE="$0 $1" COMP_WORDS=($0 $1) COMP_CWORD=1; COMP_POINT=${#COMP_LINE}; __s
 			"brine key --help":                         "brine key -f web1",
 			"brine plan --help":                        "brine plan '*'",
 			"brine-minion call --help":                 "brine-minion call state.apply",
+			"brine ssh plan --help":                    "brine ssh plan '*'",
 			"salt-call --help":                         "salt-call state.apply",
 			"brine-master --nope 2>&1 || true":         "See 'brine-master --help'",
 			"man brine-key":                            "brine key -a web1",
@@ -29,7 +30,6 @@ COMP_LINE="$0 $1" COMP_WORDS=($0 $1) COMP_CWORD=1; COMP_POINT=${#COMP_LINE}; __s
 			complete + "salt-call test.pi":             "test.ping",
 			`fish -c 'complete -C "salt-run jobs.lo"'`: "jobs.lookup_jid",
 			`zsh -c 'autoload compinit; compinit -uD; echo $_comps[brine] $_comps[salt]'`: "_brine _salt",
-			"/usr/lib/brine/minion-linux-* call --local --out=txt test.ping":              "local: True",
 		} {
 			prints(t, script, want)
 		}

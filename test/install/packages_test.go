@@ -115,3 +115,17 @@ mkdir -p /etc/salt/master.d /etc/salt/minion.d`)
 		startFleet(t)
 	})
 }
+
+func TestTheOperatorsPackageAloneRunsJobsOverSSH(t *testing.T) {
+	needPackages(t, "dpkg", "ssh", "/usr/sbin/sshd")
+	testhost.Run(t, func(t *testing.T) {
+		leaveCheckout(t)
+		testhost.Shell(t, `
+dpkg -i "$BRINE_TEST_BIN"/1/brine_*.deb
+mkdir -p /run/sshd /etc/salt
+ssh-keygen -q -t ed25519 -N '' -f /run/key
+/usr/sbin/sshd -f /dev/null -h /run/key -o AuthorizedKeysFile=/run/key.pub -o UsePAM=yes
+echo 'web1: {host: 127.0.0.1, priv: /run/key}' >/etc/salt/roster`)
+		succeeds(t, "brine ssh -i web1 test.ping")
+	})
+}
