@@ -12,7 +12,8 @@ import (
 )
 
 type queryArgs struct {
-	request
+	URL string `arg:"url,required" doc:"An http:// or https:// URL."`
+	Request
 	Decode     bool   `arg:"decode" doc:"Parse the body, and return it as 'dict'."`
 	DecodeType string `arg:"decode_type" default:"auto" doc:"json, yaml or plain; with auto, the Content-Type decides."`
 	Status     bool   `arg:"status" doc:"Return the status code."`
@@ -29,7 +30,8 @@ type waitArgs struct {
 	Interval float64 `arg:"request_interval" default:"1" doc:"Seconds between requests."`
 }
 
-var lacks = []string{
+// Lacks are Salt's arguments that no request takes.
+var Lacks = []string{
 	"cookies", "cookie_jar", "cookie_format", "persist_session", "session_cookie_jar", "data_render", "data_renderer",
 	"header_render", "header_renderer", "template_dict", "test", "test_url", "node", "port", "opts", "headers_out", "decode_out",
 	"stream", "streaming_callback", "header_callback", "handle", "formdata", "formdata_fieldname", "formdata_filename",
@@ -39,11 +41,11 @@ var lacks = []string{
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{
-			Name: "http.query", Example: "https://example.org/health status=True", Lacks: lacks,
+			Name: "http.query", Example: "https://example.org/health status=True", Lacks: Lacks,
 			Doc: "Send an HTTP request, and return the response's 'body', or else an 'error'.",
 		}, query),
 		modules.Declare(function.Info{
-			Name: "http.wait_for_successful_query", Example: "http://localhost:8080/ wait_for=60", Lacks: lacks,
+			Name: "http.wait_for_successful_query", Example: "http://localhost:8080/ wait_for=60", Lacks: Lacks,
 			Doc: "Repeat http.query until it gives no error, or the time is up.",
 		}, waitForSuccess),
 	}
@@ -54,7 +56,7 @@ func query(h *modules.Host, a queryArgs) (*value.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	request, err := a.build(h)
+	request, err := a.build(h, a.URL)
 	if err != nil {
 		return nil, err
 	}
@@ -66,17 +68,30 @@ func query(h *modules.Host, a queryArgs) (*value.Map, error) {
 	return a.describe(h, response)
 }
 
-func waitForSuccess(h *modules.Host, a waitArgs) (*value.Map, error) {
-	deadline := time.Now().Add(seconds(a.WaitFor))
+// Ask sends the request, and returns the "status" and the "body", whatever the status is, or else an "error".
+func (r Request) Ask(h *modules.Host, location string) (*value.Map, error) {
+	return query(h, queryArgs{URL: location, Request: r, Status: true, DecodeBody: true})
+}
+
+func waitForSuccess(h *modules.Host, a waitArgs) (result *value.Map, err error) {
+	err = Repeat(h, a.WaitFor, a.Interval, func() (bool, error) {
+		result, err = query(h, a.queryArgs)
+		return !result.Has("error"), err
+	})
+	return result, err
+}
+
+// Repeat tries something, with an interval of seconds, until it is done, fails or has taken more seconds than limit.
+func Repeat(h *modules.Host, limit, interval float64, try func() (done bool, err error)) error {
+	deadline := time.Now().Add(seconds(limit))
 	for {
-		result, err := query(h, a.queryArgs)
-		if err != nil || !result.Has("error") || time.Now().After(deadline) {
-			return result, err
+		if done, err := try(); done || err != nil || time.Now().After(deadline) {
+			return err
 		}
 		select {
 		case <-h.Ctx.Done():
-			return nil, context.Cause(h.Ctx)
-		case <-time.After(seconds(a.Interval)):
+			return context.Cause(h.Ctx)
+		case <-time.After(seconds(interval)):
 		}
 	}
 }

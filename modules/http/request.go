@@ -17,8 +17,8 @@ import (
 	"brine/modules/fetch"
 )
 
-type request struct {
-	URL        string      `arg:"url,required" doc:"An http:// or https:// URL."`
+// Request is the parameters of a request, but for its URL.
+type Request struct {
 	Method     string      `arg:"method" default:"GET" doc:"The request's method."`
 	Params     *value.Map  `arg:"params" doc:"Parameters to add to the URL."`
 	Data       value.Value `arg:"data" doc:"The body: text, or a map to send as a form."`
@@ -37,14 +37,14 @@ type request struct {
 	HideFields []string    `arg:"hide_fields" doc:"Makes no difference: no part of a request is logged."`
 }
 
-func (r request) build(h *modules.Host) (*http.Request, error) {
+func (r Request) build(h *modules.Host, location string) (*http.Request, error) {
 	body, err := r.body()
 	if err != nil {
 		return nil, err
 	}
-	built, err := http.NewRequestWithContext(h.Ctx, strings.ToUpper(r.Method), r.URL, strings.NewReader(body))
-	if err != nil || !fetch.IsRemote(r.URL) {
-		return nil, fmt.Errorf("%s %s is not a valid request: give a method and an http:// or https:// URL", r.Method, fetch.Redact(r.URL))
+	built, err := http.NewRequestWithContext(h.Ctx, strings.ToUpper(r.Method), location, strings.NewReader(body))
+	if err != nil || !fetch.IsRemote(location) {
+		return nil, fmt.Errorf("%s %s is not a valid request: give a method and an http:// or https:// URL", r.Method, fetch.Redact(location))
 	}
 	if r.Params.Len() > 0 {
 		built.URL.RawQuery = strings.TrimPrefix(built.URL.RawQuery+"&"+form(r.Params), "&")
@@ -60,7 +60,7 @@ func (r request) build(h *modules.Host) (*http.Request, error) {
 	return built, r.addHeaders(built)
 }
 
-func (r request) body() (string, error) {
+func (r Request) body() (string, error) {
 	if r.DataFile != "" {
 		data, err := os.ReadFile(r.DataFile)
 		return string(data), err
@@ -85,7 +85,7 @@ func form(fields *value.Map) string {
 	return strings.Join(pairs, "&")
 }
 
-func (r request) addHeaders(to *http.Request) error {
+func (r Request) addHeaders(to *http.Request) error {
 	to.Header.Set("User-Agent", r.Agent)
 	if to.Method == http.MethodPost {
 		to.Header.Set("Content-Type", "application/x-www-form-urlencoded")
@@ -109,7 +109,7 @@ func (r request) addHeaders(to *http.Request) error {
 	return nil
 }
 
-func (r request) client(h *modules.Host) (*http.Client, error) {
+func (r Request) client(h *modules.Host) (*http.Client, error) {
 	security := &tls.Config{InsecureSkipVerify: !r.VerifySSL}
 	if bundle := cmp.Or(r.CABundle, h.Config.Text("ca_bundle")); bundle != "" {
 		authorities, err := os.ReadFile(bundle)

@@ -13,7 +13,7 @@ import (
 // States are the state functions of this package.
 var States = []*states.Func{
 	managed, serialize, accumulated, directory, recurse, symlink, hardlink,
-	absent, exists, missing, touch, copyState, rename,
+	absent, exists, missing, touch, decode, tidied, copyState, rename,
 }
 
 type nameArgs struct {

@@ -70,3 +70,12 @@ func TestLinksThatHarmNobodyAreFollowed(t *testing.T) {
 		})
 	})
 }
+
+func TestAFileInPlaceOfALinkIsAsPrivateAsWhatThatLedTo(t *testing.T) {
+	dir := t.TempDir()
+	testhost.Shell(t, "cd "+dir+"; install -m 600 /dev/null key; ln -s key link")
+	statetest.Check(t, statetest.Case{
+		SLS:    dir + "/link: {file.managed: [contents: x, follow_symlinks: False]}",
+		Verify: func(t *testing.T) { testhost.Expect(t, "stat -c '%F %a' "+dir+"/link", "regular file 600") },
+	})
+}

@@ -184,9 +184,10 @@ func (e Entry) Text() (string, error) {
 }
 
 // Digest implements Content.
-func (e Entry) Digest() (fetch.Digest, error) { return e.sum(fetch.SHA256) }
+func (e Entry) Digest() (fetch.Digest, error) { return e.Sum(fetch.SHA256) }
 
-func (e Entry) sum(kind string) (fetch.Digest, error) {
+// Sum returns a regular file's digest of some kind.
+func (e Entry) Sum(kind string) (fetch.Digest, error) {
 	if e.IsFile() && e.Info != nil {
 		return fetch.SumFile(kind, e.Path)
 	}
@@ -207,7 +208,7 @@ func (e Entry) Holds(content Content) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	actual, err := e.sum(wanted.Type)
+	actual, err := e.Sum(wanted.Type)
 	return actual == wanted, err
 }
 

@@ -57,6 +57,9 @@ func (p *Plan) File(f File) (found Found, err error) {
 		return p.create(f, old, "New file")
 	case f.Content == nil:
 	case old.IsLink():
+		if hidden, err := os.Stat(old.Path); err == nil { // no more users may read the path than before
+			f.NewMode = cmp.Or(f.NewMode, file.ModeOf(hidden.Mode()&0o666&^file.Umask(p.c.Host)))
+		}
 		return p.create(f, old, "Replace symbolic link with regular file")
 	case !old.IsFile():
 		return found, fmt.Errorf("Specified target %s is not a regular file", f.Path)

@@ -17,7 +17,7 @@ func (p *Plan) Source(request fetch.Request) (*fetch.File, error) {
 		if err == nil && !entry.Exists {
 			err = fs.ErrNotExist
 		}
-		return fetch.Local{Mode: entry.Mode, Open: entry.Open, Sum: entry.sum}, err
+		return fetch.Local{Mode: entry.Mode, Open: entry.Open, Sum: entry.Sum}, err
 	}
 	source, err := request.Resolve(p.c.Host)
 	if errors.Is(err, fs.ErrNotExist) && slices.ContainsFunc(request.Source, isLocal) {

@@ -14,21 +14,13 @@ var States = []*states.Func{userPresent, userAbsent, databasePresent, databaseAb
 // user is the kind of this package's effects, which later states may log in as.
 const user states.Kind = "mysql user"
 
-// declare declares a state that a dry run cannot judge while its server or its login is yet to come.
 func declare[A mysql.Opener](info function.Info, observe func(mysql.Client, A) (*states.Change, error)) *states.Func {
 	info.Lacks = mysql.Unsupported
-	return toolplan.Declare(info, func(c *states.Context, a A) (*states.Change, error) {
+	return toolplan.DeclareClient(info, mysql.Unreachable, func(c *states.Context, a A) (*states.Change, error) {
 		client, err := a.Open(c.Host)
 		if err != nil {
 			return nil, err
 		}
-		switch change, err := observe(client, a); {
-		case !mysql.Unreachable(err):
-			return change, err
-		case c.Forecast.Pending(): // such as a service, its settings or an account
-			return toolplan.Unknown(err), nil
-		default:
-			return nil, &states.MissingError{Err: err}
-		}
+		return observe(client, a)
 	})
 }

@@ -35,21 +35,18 @@ type nameArgs struct {
 
 type connected interface{ connection() postgres.Connection }
 
-// declare declares a state that a dry run cannot judge while its server or its database is yet to come.
+func unreachable(err error) bool {
+	_, is := errors.AsType[*postgres.UnreachableError](err)
+	return is
+}
+
 func declare[A connected](info function.Info, observe func(postgres.Client, A) (*states.Change, error)) *states.Func {
-	return toolplan.Declare(info, func(c *states.Context, a A) (*states.Change, error) {
+	return toolplan.DeclareClient(info, unreachable, func(c *states.Context, a A) (*states.Change, error) {
 		client, err := a.connection().Open(c.Host)
 		if err != nil {
 			return nil, err
 		}
-		change, err := observe(client, a)
-		if _, unreachable := errors.AsType[*postgres.UnreachableError](err); !unreachable {
-			return change, err
-		}
-		if c.Forecast.Pending() { // such as a service, its settings, a role or a database
-			return toolplan.Unknown(err), nil
-		}
-		return nil, &states.MissingError{Err: err}
+		return observe(client, a)
 	})
 }
 

@@ -22,6 +22,21 @@ func Declare[A any](info function.Info, observe func(*states.Context, A) (*state
 	})
 }
 
+// DeclareClient is Declare for a state that asks a server. A dry run cannot judge it
+// while that server, its settings or a login may be yet to come.
+func DeclareClient[A any](info function.Info, unreachable func(error) bool, observe func(*states.Context, A) (*states.Change, error)) *states.Func {
+	return Declare(info, func(c *states.Context, a A) (*states.Change, error) {
+		switch change, err := observe(c, a); {
+		case !unreachable(err):
+			return change, err
+		case c.Forecast.Pending():
+			return Unknown(err), nil
+		default:
+			return nil, &states.MissingError{Err: err}
+		}
+	})
+}
+
 // Excuse turns an error about something that is not there into a *states.MissingError,
 // or into "known after apply" if a pending step makes it.
 func Excuse(c *states.Context, change *states.Change, err error) (*states.Change, error) {
