@@ -1,6 +1,7 @@
 package cp
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
@@ -50,8 +51,8 @@ func TestFunctions(t *testing.T) {
 			t.Errorf("cp.%s: got %s, %v; want %s", c.name, got, err, c.want)
 		}
 	}
-	if _, err := h.Call("cp.get_file", positional("salt://card", dir+"/no/parent")); err == nil || !strings.Contains(err.Error(), "makedirs") {
-		t.Errorf("without a parent: got %v", err)
+	if got, err := h.Call("cp.get_file", positional("salt://card", dir+"/no/parent")); got != value.Bool(false) || !errors.Is(err, modules.Exit(1)) {
+		t.Errorf("without a folder: %v, %v", got, err)
 	}
 	if info, err := os.Stat(dir + "/card"); err != nil || info.Mode() != 0o600 {
 		t.Errorf("a rendered template is not private: %v, %v", info, err)

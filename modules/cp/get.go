@@ -2,6 +2,7 @@ package cp
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -43,6 +44,8 @@ func (a namesArgs) render(h *modules.Host, transfer *transferArgs) (err error) {
 	return err
 }
 
+var errNoParent = errors.New("Parent directory not present")
+
 // place returns the path that a file of this URL gets, and sees to its folder.
 func (a makeDirsArgs) place(h *modules.Host, location, dest string) (string, error) {
 	if info, err := os.Stat(dest); strings.HasSuffix(dest, "/") || err == nil && info.IsDir() {
@@ -54,7 +57,7 @@ func (a makeDirsArgs) place(h *modules.Host, location, dest string) (string, err
 		return dest, file.Perms{}.MakeFolders(h, filepath.Dir(dest))
 	}
 	if _, err := os.Stat(filepath.Dir(dest)); err != nil {
-		return "", fmt.Errorf("Parent directory not present: make %s first, or set makedirs=True", filepath.Dir(dest))
+		return "", fmt.Errorf("%w: make %s first, or set makedirs=True", errNoParent, filepath.Dir(dest))
 	}
 	return dest, nil
 }
@@ -91,13 +94,17 @@ type getFileArgs struct {
 }
 
 var getFile = modules.Declare(function.Info{
-	Name: "cp.get_file", Doc: "Copy a file to this host, and return its path, or '' if there is no such file.", Example: "salt://motd /etc/motd",
+	Name: "cp.get_file", Doc: "Copy a file to this host, and return its path: '' if there is no such file, False if the folder for it is missing.", Example: "salt://motd /etc/motd",
 }, func(h *modules.Host, a getFileArgs) (value.Value, error) {
 	h = a.On(h)
 	if err := a.render(h, &a.transferArgs); err != nil {
 		return nil, err
 	}
 	dest, err := a.deliver(h, fetch.Source{URL: a.URL}, a.Dest)
+	if errors.Is(err, errNoParent) {
+		h.Log.Error(err.Error())
+		return value.Bool(false), modules.Exit(1)
+	}
 	return orIfMissing(dest, err, value.String(""))
 })
 

@@ -3,6 +3,8 @@ package cron
 import (
 	"slices"
 	"strings"
+
+	"brine/internal/textedit"
 )
 
 const (
@@ -72,21 +74,14 @@ func parseJob(line string) (job Job, ok bool) {
 		return job, false
 	}
 	if line[0] == '@' {
-		job.Special, line = cutField(line)
+		job.Special, line = textedit.CutWord(line)
 	} else {
 		for i := range job.Times {
-			job.Times[i], line = cutField(line)
+			job.Times[i], line = textedit.CutWord(line)
 		}
 	}
 	job.Command = line
 	return job, line != ""
-}
-
-func cutField(line string) (field, rest string) {
-	if end := strings.IndexAny(line, " \t"); end >= 0 {
-		return line[:end], strings.TrimLeft(line[end:], " \t")
-	}
-	return line, ""
 }
 
 func (j *Job) readComments(lines []string) {

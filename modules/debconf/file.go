@@ -6,6 +6,7 @@ import (
 
 	"brine/internal/render"
 	"brine/internal/source"
+	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/modules/fetch"
@@ -47,19 +48,15 @@ func parseSelections(text source.Text) (answers []Answer, err error) {
 		if whole.Reset(); rest == "" || rest[0] == '#' {
 			continue
 		}
-		a := Answer{cutWord(&rest), cutWord(&rest), cutWord(&rest), ""}
-		a.Value = rest
+		var words [3]string
+		for i := range words {
+			words[i], rest = textedit.CutWord(rest)
+		}
+		a := Answer{words[0], words[1], words[2], rest}
 		if err := a.Check(); err != nil {
 			return nil, &source.Error{Pos: text.Pos(number), Err: err}
 		}
 		answers = append(answers, a)
 	}
 	return answers, nil
-}
-
-func cutWord(text *string) string {
-	end := strings.IndexAny(*text+" ", " \t")
-	word := (*text)[:end]
-	*text = strings.TrimSpace((*text)[end:])
-	return word
 }

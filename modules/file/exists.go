@@ -63,8 +63,15 @@ func access(_ *modules.Host, a accessArgs) (bool, error) {
 	return unix.Access(path, mode) == nil, err
 }
 
-// Glob returns the paths that match, sorted. As in a shell, a wildcard matches no leading dot.
-func Glob(glob string) []string {
+// Glob returns the paths that each glob matches, sorted. As in a shell, a wildcard matches no leading dot.
+func Glob(globs ...string) (paths []string) {
+	for _, glob := range globs {
+		paths = append(paths, expand(glob)...)
+	}
+	return paths
+}
+
+func expand(glob string) []string {
 	paths := []string{""}
 	for _, part := range strings.SplitAfter(glob, "/") {
 		name := strings.TrimSuffix(part, "/")

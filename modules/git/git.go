@@ -86,7 +86,3 @@ func (r Repo) Exists(bare bool) bool {
 		return err != nil
 	})
 }
-
-func lines(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"brine/internal/argv"
+	"brine/internal/textedit"
 	"brine/internal/value"
 )
 
@@ -13,7 +14,7 @@ type Refs map[string]string
 
 func parseRefs(listing string) Refs {
 	refs := Refs{}
-	for _, line := range lines(listing) {
+	for _, line := range textedit.FilledLines(listing) {
 		if fields := strings.Fields(line); len(fields) == 2 {
 			refs[fields[1]] = fields[0]
 		}
@@ -82,7 +83,7 @@ func (r Repo) remotes(redact bool) (map[string]map[string]string, error) {
 		listing = Redact(listing)
 	}
 	remotes := map[string]map[string]string{}
-	for _, line := range lines(listing) {
+	for _, line := range textedit.FilledLines(listing) {
 		name, rest, _ := strings.Cut(line, "\t")
 		for _, use := range []string{"fetch", "push"} {
 			if location, _, found := strings.Cut(rest, " ("+use+")"); found {

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/file"
 )
 
 // apt is the backend of Debian and its relatives. What it asks of dpkg is in dpkg.go.
@@ -19,7 +21,7 @@ type apt struct {
 const aptLists = "/var/lib/apt/lists"
 
 func (apt) sourceFiles() []string {
-	return filesMatching("/etc/apt/sources.list", "/etc/apt/sources.list.d/*", "/etc/apt/trusted.gpg", "/etc/apt/trusted.gpg.d/*",
+	return file.Glob("/etc/apt/sources.list", "/etc/apt/sources.list.d/*", "/etc/apt/trusted.gpg", "/etc/apt/trusted.gpg.d/*",
 		"/etc/apt/keyrings/*", "/var/lib/dpkg/arch")
 }
 
@@ -48,7 +50,7 @@ func (a apt) refresh() (value.Value, error) {
 	out, err := runChange(a.h, a.Env.Entries(), "", "apt-get", "-q", "update")
 	lists := value.NewMap(0)
 	var failed []string
-	for _, line := range linesOf(out) {
+	for _, line := range textedit.FilledLines(out) {
 		tag, list, _ := strings.Cut(line, " ")
 		switch tag, _, _ = strings.Cut(tag, ":"); tag {
 		case "Get":
@@ -76,7 +78,7 @@ func (a apt) offers(names []string) (map[string]Offer, error) {
 	out, err := a.h.Output(modules.Command{Args: append(a.command("apt-cache", "policy", "--"), names...)})
 	offers := map[string]Offer{}
 	var name string
-	for _, line := range linesOf(out) {
+	for _, line := range textedit.FilledLines(out) {
 		offer := offers[name]
 		switch words := strings.Fields(strings.Replace(line, " *** ", "     ", 1)); {
 		case line[0] != ' ':
@@ -97,7 +99,7 @@ func (a apt) offers(names []string) (map[string]Offer, error) {
 func (a apt) simulate(verb, kind string, names ...string) (map[string]string, error) {
 	out, err := a.h.Output(modules.Command{Args: append(a.command("apt-get", "--simulate", verb, "--"), names...)})
 	steps := map[string]string{}
-	for _, line := range linesOf(out) {
+	for _, line := range textedit.FilledLines(out) {
 		if words := strings.Fields(line); len(words) > 1 && words[0] == kind {
 			_, version, _ := strings.Cut(line, " (")
 			steps[a.normalize(words[1])], _, _ = strings.Cut(version, " ")

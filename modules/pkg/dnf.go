@@ -9,6 +9,7 @@ import (
 	"brine/internal/process"
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/file"
 	"brine/modules/pkg/pkgversion"
 )
 
@@ -19,7 +20,7 @@ type dnf struct {
 }
 
 func (dnf) sourceFiles() []string {
-	return filesMatching("/etc/yum.repos.d/*", "/etc/yum.conf", "/etc/dnf/dnf.conf", "/etc/dnf/vars/*")
+	return file.Glob("/etc/yum.repos.d/*", "/etc/yum.conf", "/etc/dnf/dnf.conf", "/etc/dnf/vars/*")
 }
 
 // program is dnf or, on a host that has only that, yum.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules/pkg/deb822"
 	"brine/modules/pkg/pkgversion"
@@ -91,7 +92,7 @@ func (a apt) inspect(path string) (item, error) {
 
 func (a apt) owner(path string) (string, error) {
 	out, err := runQuery(a.h, 1, "dpkg-query", "--search", "--", path)
-	for _, line := range linesOf(out) {
+	for _, line := range textedit.FilledLines(out) {
 		if !strings.Contains(line, "diversion ") {
 			owners, _, _ := strings.Cut(line, ":")
 			return owners, err
@@ -111,7 +112,7 @@ func fileList(p Package) string {
 
 func (apt) files(p Package) ([]string, error) {
 	list, err := os.ReadFile(fileList(p))
-	return linesOf(string(list)), err
+	return textedit.FilledLines(string(list)), err
 }
 
 func (apt) describe(p Package) (*value.Map, error) {

@@ -1,5 +1,5 @@
 // Package pkg installs, removes and describes packages, through apt or through
-// dnf and yum. It may import modules, the cmd, fetch and service modules, and
+// dnf and yum. It may import modules, the cmd, fetch, file and service modules, and
 // the packages below them.
 package pkg
 

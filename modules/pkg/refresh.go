@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules/file"
 )
 
 // Refresh fetches the lists of packages, unless the job has done so and no
@@ -52,7 +53,7 @@ func (m *Manager) listsAreYoung() bool {
 		return false
 	}
 	// Emptying the folder makes it young too.
-	return len(filesMatching(aptLists+"/*_Packages*")) > 0 && !slices.ContainsFunc(m.backend.sourceFiles(), func(path string) bool {
+	return len(file.Glob(aptLists+"/*_Packages*")) > 0 && !slices.ContainsFunc(m.backend.sourceFiles(), func(path string) bool {
 		source, err := os.Stat(path)
 		return err == nil && source.ModTime().After(lists.ModTime())
 	})

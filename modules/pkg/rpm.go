@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"brine/internal/process"
+	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/modules/pkg/pkgversion"
@@ -72,7 +73,7 @@ func (d dnf) readDatabase() (*Database, error) {
 	}
 	for _, path := range lockLists {
 		list, _ := os.ReadFile(path) // without the plugin, nothing is held
-		for _, lock := range linesOf(string(list)) {
+		for _, lock := range textedit.FilledLines(string(list)) {
 			if name := lockedName(lock); name != "" {
 				database.held[name] = strings.TrimSpace(lock)
 			}
@@ -83,7 +84,7 @@ func (d dnf) readDatabase() (*Database, error) {
 
 func (d dnf) parseRecords(text string) []Package {
 	var packages []Package
-	for _, line := range linesOf(text) {
+	for _, line := range textedit.FilledLines(text) {
 		if f := strings.Split(line, "\t"); len(f) == 4 && f[0] != "gpg-pubkey" {
 			packages = append(packages, Package{
 				Name: d.normalize(f[0] + "." + f[1]), Arch: f[1], Version: strings.TrimPrefix(f[2], "0:"), State: Installed, Provides: f[3],
@@ -133,7 +134,7 @@ func (d dnf) query(p Package, format string) (string, error) {
 
 func (d dnf) files(p Package) ([]string, error) {
 	out, err := d.query(p, `[%{FILENAMES}\n]`)
-	return linesOf(out), err
+	return textedit.FilledLines(out), err
 }
 
 func (d dnf) describe(p Package) (*value.Map, error) {

@@ -85,19 +85,6 @@ func flagIf(condition bool, flags ...string) []string {
 	return nil
 }
 
-func filesMatching(patterns ...string) []string {
-	var files []string
-	for _, pattern := range patterns {
-		matches, _ := filepath.Glob(pattern) // fails only for a bad pattern
-		files = append(files, matches...)
-	}
-	return files
-}
-
-func linesOf(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
-}
-
 // withOperands calls run with an operand for each item. A package manager knows
 // a file by its ending, which a download may lack, so files are given as links.
 func withOperands(items []item, ending string, spell func(item) string, run func(operands []string) error) error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"brine/internal/function"
+	"brine/internal/textedit"
 	"brine/internal/value"
 	"brine/modules/cmd"
 )
@@ -37,7 +38,7 @@ func (m *Manager) Verify(names []string, a VerifyArgs) (*value.Map, error) {
 	}
 	report, err := m.backend.verify(names, a.Options)
 	altered := value.NewMap(0)
-	for _, line := range linesOf(report) {
+	for _, line := range textedit.FilledLines(report) {
 		if path, file, ok := parseAltered(line); ok && !slices.Contains(a.IgnoreTypes, file.Type) {
 			altered.Set(path, value.Of(file))
 		}

@@ -10,6 +10,7 @@ import (
 
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/file"
 	"brine/modules/pkg"
 	"brine/modules/pkgrepo/aptsource"
 )
@@ -23,7 +24,7 @@ type apt struct {
 
 // sourceFiles reads apt's lists of sources, and one more that need not exist.
 func (r apt) sourceFiles(extra string) ([]aptsource.File, error) {
-	paths := slices.Concat([]string{mainList}, filesMatching(mainList+".d/*.list"), filesMatching(mainList+".d/*.sources"))
+	paths := append([]string{mainList}, file.Glob(mainList+".d/*.list", mainList+".d/*.sources")...)
 	if extra != "" && !slices.Contains(paths, extra) {
 		paths = append(paths, extra)
 	}

@@ -11,6 +11,7 @@ import (
 	"brine/internal/function"
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/file"
 	"brine/modules/pkgrepo/yumrepo"
 )
 
@@ -40,7 +41,7 @@ func (r dnf) load(path string) (repoFile, error) {
 
 func (r dnf) loadAll(a Args) (files []repoFile, err error) {
 	for _, folder := range folders(a) {
-		for _, path := range filesMatching(filepath.Join(folder, "*.repo")) {
+		for _, path := range file.Glob(filepath.Join(folder, "*.repo")) {
 			file, err := r.load(path)
 			if err != nil {
 				return nil, err

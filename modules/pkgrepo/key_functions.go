@@ -9,6 +9,7 @@ import (
 	"brine/internal/function"
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/file"
 )
 
 // declareForApt declares a function on apt's keys.
@@ -74,7 +75,7 @@ var getRepoKeysFunc = declareForApt(function.Info{
 }, func(r apt, a keyringArgs) (*value.Map, error) {
 	paths := trustedFiles()
 	if !a.AptKey {
-		paths = filesMatching(filepath.Join(a.KeyDir, "*.*"))
+		paths = file.Glob(filepath.Join(a.KeyDir, "*.*"))
 	}
 	ring, err := r.keysIn(paths...)
 	byID := value.NewMap(len(ring))

@@ -146,8 +146,3 @@ func (f File) write() error {
 	}
 	return atomicfile.Replace(f.Path, strings.NewReader(f.Content), atomicfile.Options{})
 }
-
-func filesMatching(pattern string) []string {
-	matches, _ := filepath.Glob(pattern) // fails only for a bad pattern
-	return matches
-}

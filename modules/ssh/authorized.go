@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"brine/internal/textedit"
 )
 
 // AuthKey is a line of an authorized_keys file.
@@ -133,7 +135,7 @@ func SetAuthKeys(content string, keys []AuthKey) (string, map[string]Status) {
 		}
 	}
 	if added != nil {
-		content = appendLine(content, strings.Join(added, "\n"))
+		content = textedit.Append(content, added)
 	}
 	return content, statuses
 }

@@ -18,7 +18,7 @@ func TestEditingKeepsOtherLines(t *testing.T) {
 	content, statuses := ssh.SetAuthKeys("# ssh-rsa AAAA\r\n\r\nssh-rsa AAAA old\r\nodd line", []ssh.AuthKey{
 		{Type: "ssh-rsa", Key: "AAAA", Comment: "new"}, {Type: "ssh-rsa", Key: "BBBB", Comment: "b"},
 	})
-	if content != "# ssh-rsa AAAA\r\n\r\nssh-rsa AAAA new\r\nodd line\nssh-rsa BBBB b\n" || statuses["AAAA"] != ssh.Update || statuses["BBBB"] != ssh.Add {
+	if content != "# ssh-rsa AAAA\r\n\r\nssh-rsa AAAA new\r\nodd line\r\nssh-rsa BBBB b\r\n" || statuses["AAAA"] != ssh.Update || statuses["BBBB"] != ssh.Add {
 		t.Errorf("got %q, %v", content, statuses)
 	}
 }

@@ -126,10 +126,3 @@ func editLines(content string, edit func(line string) string) string {
 	}
 	return edited.String()
 }
-
-func appendLine(content, line string) string {
-	if content != "" && !strings.HasSuffix(content, "\n") {
-		content += "\n"
-	}
-	return content + line + "\n"
-}

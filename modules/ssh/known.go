@@ -8,6 +8,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"brine/internal/textedit"
 )
 
 // HostKey is a line of a known_hosts file.
@@ -76,7 +78,7 @@ func SetHostKeys(content, host string, keys []HostKey) string {
 		return slices.ContainsFunc(keys, func(k HostKey) bool { return k.Type == old.Type })
 	})
 	for _, k := range keys {
-		content = appendLine(content, k.String())
+		content = textedit.Append(content, []string{k.String()})
 	}
 	return content
 }

@@ -2,7 +2,6 @@ package file
 
 import (
 	"errors"
-	"fmt"
 
 	"brine/internal/function"
 	"brine/internal/value"
@@ -154,39 +153,6 @@ func (a managedArgs) change(c *states.Context, plan *fileplan.Plan, want filepla
 	change := plan.Change(commentsFor(name, want, found))
 	change.Predicted = predictedOf(name, found, change.Predicted)
 	return change, nil
-}
-
-func commentsFor(name string, want fileplan.File, found fileplan.Found) (would, did string) {
-	switch {
-	case want.Content != nil:
-		return wouldChange(name), "File " + name + " updated"
-	case !found.Old.Exists:
-		return wouldChange(name), "Empty file"
-	case found.Perms.Has("mode"):
-		return fmt.Sprintf("File %s will be updated with permissions %s from its current state of %s", name, want.Perms.Mode, file.ModeOf(found.Old.Mode)), ""
-	}
-	return wouldChange(name), ""
-}
-
-func wouldChange(name string) string {
-	return "The file " + name + " is set to be changed\nNote: No changes made, actual changes may\nbe different due to other states."
-}
-
-// changesOf also gives the mode that the umask chose for the new copy of a source, as Salt does.
-func changesOf(c *states.Context, want fileplan.File, found fileplan.Found, fromSource bool) *value.Map {
-	changes := found.Changes()
-	if fromSource && !found.Old.Exists && want.Perms.Mode == "" {
-		changes.Set("mode", value.String(file.ModeOf(0o666&^file.Umask(c.Host))))
-	}
-	return changes
-}
-
-// predictedOf gives a dry run Salt's report for a file that is yet to be made.
-func predictedOf(name string, found fileplan.Found, changes *value.Map) *value.Map {
-	if !found.Old.Exists {
-		return value.MapOf("newfile", name)
-	}
-	return changes
 }
 
 func planAttrs(plan *fileplan.Plan, found fileplan.Found, wanted file.Attrs) (err error) {

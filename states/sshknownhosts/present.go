@@ -20,7 +20,7 @@ type presentArgs struct {
 func presentState() *states.Func {
 	return states.Declare(function.Info{
 		Name:    "ssh_known_hosts.present",
-		Doc:     "Make sure that a server's key is known.\nWithout key or fingerprint, whatever keys the server shows are trusted, also when they change.",
+		Doc:     "Make sure that a server's key is known.\nWithout key or fingerprint, the keys that the server shows first are trusted; if it shows others later, the state fails.",
 		Example: "git.example.com:\n  ssh_known_hosts.present:\n    - user: deploy\n    - fingerprint: SHA256:...",
 	}, present)
 }
@@ -64,7 +64,10 @@ func (a presentArgs) compare(c *states.Context, stored []ssh.HostKey) (keys []ss
 		c.Warn(a.Name + " did not answer, so its stored keys were not compared with its present ones")
 		return nil, true, nil
 	}
-	return keys, ssh.ShareAKey(stored, keys), err
+	if known = ssh.ShareAKey(stored, keys); !known && !a.Pinned() && err == nil {
+		return nil, false, fmt.Errorf("%s shows another key than the stored one, as an impostor would; if that is right, give fingerprint: %s", a.Name, keys[0].Fingerprint)
+	}
+	return keys, known, err
 }
 
 func (a presentArgs) store(c *states.Context, file sshplan.File, stored, keys []ssh.HostKey) (_ states.Outcome, err error) {

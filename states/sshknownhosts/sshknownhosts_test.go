@@ -54,8 +54,16 @@ func TestScannedKeysAreWhatOpenSSHFinds(t *testing.T) {
 	if r := statetest.Apply(t, state("fingerprint: 'SHA256:wrong'"))[0]; !r.Failed || !strings.Contains(r.Comment, "none of their fingerprints") {
 		t.Error(r)
 	}
+	unpinned := state("hash_known_hosts: False")
+	swapKey := unpinned.Drift
+	unpinned.Drift = nil
+	statetest.Check(t, unpinned)
+	swapKey(t)
+	if r := statetest.Apply(t, unpinned)[0]; !r.Failed || !strings.Contains(r.Comment, "another key") {
+		t.Errorf("a changed key was trusted: %s", r)
+	}
 	for _, extra := range []string{
-		"hash_known_hosts: False", "fingerprint: '" + ssh.FingerprintSHA256(key) + "'",
+		"fingerprint: '" + ssh.FingerprintSHA256(key) + "'",
 		"fingerprint_hash_type: md5, fingerprint: '" + ssh.FingerprintLegacyMD5(key) + "'",
 	} {
 		statetest.Check(t, state(extra))
