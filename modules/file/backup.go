@@ -11,6 +11,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/function"
+	"brine/internal/safepath"
 	"brine/internal/value"
 	"brine/modules"
 )
@@ -133,7 +134,7 @@ var deleteBackup = modules.Declare(function.Info{
 
 // withFile gives a file's content and Perms to do.
 func withFile(path string, do func(io.Reader, Perms) error) error {
-	content, err := os.Open(path)
+	content, err := safepath.OpenFile(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func Hardlink(target, path string) error {
 		return fmt.Errorf("Could not create '%s': %w", path, cmp.Or(errors.Unwrap(err), err))
 	}
 	// Renaming leaves it if both are one file already.
-	return errors.Join(renameSafely(staged, path), RemoveAll(staged))
+	return errors.Join(Rename(staged, path), RemoveAll(staged))
 }
 
 func linkSafely(target, path string) error {

@@ -16,13 +16,13 @@ import (
 
 // Move renames a file, link or tree. Across file systems it copies, and removes the original once the copy is whole.
 func Move(h *modules.Host, from, to string) error {
-	err := renameSafely(from, to)
+	err := Rename(from, to)
 	if !errors.Is(err, syscall.EXDEV) {
 		return err
 	}
 	staged := filepath.Join(filepath.Dir(to), stagingName())
 	if err = copyAll(h, from, staged); err == nil {
-		err = renameSafely(staged, to)
+		err = Rename(staged, to)
 	}
 	if err != nil {
 		return errors.Join(err, RemoveAll(staged))
@@ -37,7 +37,7 @@ var rename = modules.Declare(function.Info{
 	if err != nil {
 		return false, err
 	}
-	return true, renameSafely(from, string(a.To))
+	return true, Rename(from, string(a.To))
 })
 
 type moveArgs struct {
@@ -52,14 +52,15 @@ var move = modules.Declare(function.Info{
 	to, toErr := a.To.Absolute()
 	err := errors.Join(fromErr, toErr)
 	if err == nil && a.RenameOnly {
-		err = renameSafely(from, to)
+		err = Rename(from, to)
 	} else if err == nil {
 		err = Move(h, from, inside(to, from))
 	}
 	return verdict{true, fmt.Sprintf("'%s' moved to '%s'", from, to)}, err
 })
 
-func renameSafely(from, to string) error {
+// Rename renames within one file system.
+func Rename(from, to string) error {
 	return betweenFolders("rename", from, to, unix.Renameat)
 }
 

@@ -3,6 +3,7 @@ package file
 import (
 	"errors"
 	"io"
+	"os"
 	"strings"
 
 	"brine/internal/diff"
@@ -20,11 +21,12 @@ type readArgs struct {
 var read = modules.Declare(function.Info{
 	Name: "file.read", Effect: function.Reads, Doc: "Return a file's content.", Example: "/etc/hostname",
 }, func(_ *modules.Host, a readArgs) (value.Value, error) {
-	var text string
-	err := withFile(string(a.Path), func(content io.Reader, _ Perms) (err error) {
-		text, err = fetch.ReadText(content, string(a.Path))
-		return err
-	})
+	content, err := os.Open(string(a.Path))
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	text, err := fetch.ReadText(content, string(a.Path))
 	if a.Binary {
 		return value.Bytes(text), err
 	}

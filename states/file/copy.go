@@ -27,6 +27,7 @@ var copyState = states.Declare(function.Info{
 	Example: "/etc/app.conf:\n  file.copy:\n    - source: /usr/share/app/example.conf",
 }, func(c *states.Context, a copyArgs) (*states.Change, error) {
 	plan := fileplan.New(c)
+	plan.Resolve(string(a.Source))
 	source, err := plan.Stat(string(a.Source))
 	if err != nil {
 		return nil, err
@@ -35,8 +36,10 @@ var copyState = states.Declare(function.Info{
 		return nil, states.Missing(`Source file "%s" is not present`, a.Source)
 	}
 	name := a.name()
-	if folder, _ := plan.Stat(name); a.Subdir && folder.IsFolder() { // Lstat reports a fault
-		name = filepath.Join(name, filepath.Base(string(a.Source)))
+	if a.Subdir {
+		if folder, _ := plan.Stat(name); folder.IsFolder() { // Lstat reports a fault
+			name = filepath.Join(name, filepath.Base(string(a.Source)))
+		}
 	}
 	old, err := plan.Lstat(name)
 	if err != nil || old.Exists && !a.Force {

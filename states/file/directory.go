@@ -92,13 +92,18 @@ func (d folderPlan) plan() (string, error) {
 	old, err := d.Lstat(d.path)
 	folder := old
 	if old.IsLink() {
-		folder, err = d.Stat(d.path)
+		folder, err = fileplan.New(d.c).Stat(d.path) // only a look: the link may be replaced, not followed
 	}
 	if err != nil {
 		return "", err
 	}
 	if !folder.IsFolder() || old.IsLink() && (d.Force || !d.AllowSymlink) {
 		return "", d.create(old)
+	}
+	if old.IsLink() && (d.FollowSymlinks || d.Clean || len(d.Recurse) > 0) {
+		if folder, err = d.Stat(d.path); err != nil {
+			return "", err
+		}
 	}
 	if d.FollowSymlinks {
 		old = folder
@@ -111,7 +116,7 @@ func (d folderPlan) plan() (string, error) {
 	if !d.Clean && len(d.Recurse) == 0 {
 		return did, nil
 	}
-	top := file.RealPath(folder.Path)
+	top := d.Resolve(folder.Path)
 	d.Confine(top)
 	if d.Clean {
 		removed, err := keepSet{}.planClean(d.c, d.Plan, d.path, top, d.Exclude)

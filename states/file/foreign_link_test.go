@@ -10,7 +10,7 @@ import (
 
 // The user daemon owns /srv/home and all links in it; root owns /srv/kept.
 const foreignLinks = `
-mkdir -p /srv/kept /srv/home/own /srv/root; echo kept >/srv/kept/file; chmod 600 /srv/kept/file; tar -C /srv -cf /srv/a.tar root
+mkdir -p /srv/kept/sub /srv/home/own /srv/root; touch /srv/kept/sub/x; echo kept >/srv/kept/file; chmod 600 /srv/kept/file; tar -C /srv -cf /srv/a.tar root
 cd /srv/home; ln -s ../kept/file file; ln -s /srv/kept folder; ln -s /srv/kept/new dangling; ln -s own mine; ln -s folder chain
 chown -hR daemon .`
 
@@ -27,6 +27,16 @@ func TestAUsersLinkLeadsToNothingOfRoots(t *testing.T) {
 			"/srv/home/folder: {file.directory: [user: daemon, recurse: [user]]}",
 			"/srv/home/folder: {file.directory: [clean: True]}",
 			"/srv/home/folder: {file.recurse: [source: 'salt://tree']}",
+			"/srv/home/folder/sub: {file.directory: [clean: True]}",
+			"/srv/home/folder/sub: {file.directory: [user: daemon, recurse: [user], children_only: True]}",
+			"/srv/home/folder/sub: {file.recurse: [source: 'salt://tree']}",
+			"/srv/home/folder/sub: file.tidied",
+			"/srv/home/taken: {file.rename: [source: /srv/home/folder/file]}",
+			"/srv/home/taken: {file.hardlink: [target: /srv/home/folder/file]}",
+			"/srv/home/taken: {file.copy: [source: /srv/home/folder/file, user: daemon]}",
+			"/srv/home/taken: {file.copy: [source: /srv/home/folder/sub, user: daemon]}",
+			"/srv/home/taken: {file.managed: [source: /srv/home/folder/file, user: daemon]}",
+			"/srv/home/folder/file: file.touch",
 			"/srv/home/folder/file: file.absent",
 			"/srv/home/file: file.touch",
 			"/srv/home/file: {file.append: [text: x]}",
@@ -44,14 +54,15 @@ func TestAUsersLinkLeadsToNothingOfRoots(t *testing.T) {
 		for _, call := range []string{
 			"file.chown: [/srv/home/file, daemon, daemon]", "file.set_mode: [/srv/home/file, '0666']",
 			"file.write: [/srv/home/file, x]", "file.append: [/srv/home/file, x]", "file.truncate: [/srv/home/file, 0]",
-			"file.replace: [/srv/home/file, kept, x]", "file.remove: [/srv/home/folder/file]",
+			"file.replace: [/srv/home/file, kept, x]", "file.copy: [/srv/home/file, /srv/home/taken]",
+			"file.remove: [/srv/home/folder/file]",
 			"file.rename: [/srv/home/folder/file, /srv/home/taken]", "file.link: [/srv/home/folder/file, /srv/home/taken]",
 		} {
 			if r := statetest.Apply(t, statetest.Case{SLS: "call: {module.run: [" + call + "]}"})[0]; !refused(r) {
 				t.Errorf("%s: %s", call, r)
 			}
 		}
-		testhost.Expect(t, "cd /srv/kept; stat -c '%n %U %a' . *; cat file", ". root 755\nfile root 600\nkept")
+		testhost.Expect(t, "cd /srv/kept; stat -c '%n %U %a' . * sub/*; cat file", ". root 755\nfile root 600\nsub root 755\nsub/x root 644\nkept")
 	})
 }
 
@@ -65,7 +76,8 @@ func TestLinksThatHarmNobodyAreFollowed(t *testing.T) {
 /srv/fixed/b: {file.managed: [contents: x]}
 /srv/home/file: file.exists
 /srv/home/dangling: file.absent
-/srv/home/chain: {file.symlink: [target: own]}`,
+/srv/home/chain: {file.symlink: [target: own]}
+/srv/home/folder: {file.directory: [allow_symlink: False, force: True]}`,
 			Verify: func(t *testing.T) { testhost.Expect(t, "cat /srv/home/own/file /srv/kept/[ab]", "x\nx\nx") },
 		})
 	})

@@ -97,7 +97,7 @@ func (t *treePlan) planTop() error {
 	if err != nil {
 		return err
 	}
-	t.top, t.made["."] = file.RealPath(top.Path), true
+	t.top, t.made["."] = t.Resolve(top.Path), true
 	made, err := t.Folders(t.top, t.perms)
 	if len(made) > 0 && len(t.tree.files)+len(t.tree.folders)+len(t.tree.links) == 0 {
 		t.noteFolder(".", value.MapOf("directory", "new"))

@@ -2,7 +2,6 @@ package file
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -66,7 +65,7 @@ func planMove(c *states.Context, plan *fileplan.Plan, source, old fileplan.Entry
 	}
 	move := func(from, to string) error { return file.Move(c.Host, from, to) }
 	if renameOnly {
-		move = os.Rename
+		move = file.Rename
 	}
 	plan.Move(source, old, move)
 	return nil

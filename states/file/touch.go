@@ -31,6 +31,7 @@ var touch = states.Declare(function.Info{
 	}
 	setTimes := func() error { return a.Set(entry.Path) }
 	if entry.Exists {
+		plan.Resolve(entry.Path)
 		plan.Do(setTimes, entry.Effect(states.Update))
 		plan.Report("touched", a.name())
 		kind := "file"

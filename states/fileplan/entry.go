@@ -67,14 +67,14 @@ func (p *Plan) stat(path string, linksLeft *int) (Entry, error) {
 	}
 	// The target may start with "..", which counts from where the link really is.
 	destination := file.LinkDestination(file.RealPath(filepath.Dir(entry.Path)), entry.Target)
-	if entry.Info != nil && p.vet(entry.Path) != file.RealPath(destination) {
+	if entry.Info != nil && p.Resolve(entry.Path) != file.RealPath(destination) {
 		p.refusal = cmp.Or(p.refusal, safepath.Replaced(entry.Path))
 	}
 	return p.stat(destination, linksLeft)
 }
 
-// vet returns where path leads. If another user's link leads astray there, the plan may still look, but takes no step.
-func (p *Plan) vet(path string) string {
+// Resolve returns where path leads. If another user's link leads astray there, the plan may still look, but takes no step.
+func (p *Plan) Resolve(path string) string {
 	resolved, err := safepath.Resolve(path)
 	p.refusal = cmp.Or(p.refusal, err)
 	return resolved
@@ -162,15 +162,14 @@ func (e Entry) Open() (io.ReadCloser, error) {
 	case e.Info == nil:
 		return nil, states.Missing("%s: %w", e.Path, errUnknown)
 	case confined:
-		root, err := os.OpenRoot(e.top)
+		root, err := safepath.OpenFolder(e.top)
 		if err != nil {
 			return nil, err
 		}
 		defer root.Close()
 		return root.OpenFile(rel, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	}
-	// O_NONBLOCK: it may have become a pipe meanwhile.
-	return os.OpenFile(e.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	return safepath.OpenFile(e.Path, os.O_RDONLY)
 }
 
 // Text returns a regular file's content. A missing one is a *states.MissingError.

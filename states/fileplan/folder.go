@@ -58,6 +58,7 @@ func (p *Plan) Symlink(old Entry, target string, perms Perms) {
 func (p *Plan) Hardlink(old, target Entry) {
 	effect := target.Effect(actionOn(old))
 	effect.Name = old.Path
+	p.vetParents(target, old)
 	p.Do(func() error { return file.Hardlink(target.Path, old.Path) }, effect)
 }
 
@@ -66,7 +67,14 @@ func (p *Plan) Hardlink(old, target Entry) {
 func (p *Plan) Move(e, old Entry, move func(from, to string) error) {
 	effect := e.Effect(actionOn(old))
 	effect.Name = old.Path
+	p.vetParents(e, old)
 	p.Do(func() error { return move(e.Path, old.Path) }, removal(e), effect)
+}
+
+func (p *Plan) vetParents(entries ...Entry) {
+	for _, e := range entries {
+		p.Resolve(filepath.Dir(e.Path))
+	}
 }
 
 func actionOn(old Entry) states.Action {

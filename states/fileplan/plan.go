@@ -39,7 +39,7 @@ type Plan struct {
 	effects []states.Effect
 	own     *states.Forecast // of effects
 	writes  int              // of files below top
-	refusal error            // see vet
+	refusal error            // see Resolve
 }
 
 // New returns a Plan without steps.
@@ -49,7 +49,7 @@ func New(c *states.Context) *Plan { return &Plan{c: c} }
 // link out of it, even one that its owner puts there meanwhile.
 func (p *Plan) Confine(top string) {
 	p.top = top
-	p.vet(top)
+	p.Resolve(top)
 }
 
 // Empty says whether nothing has to be done.
@@ -69,7 +69,7 @@ func (p *Plan) Do(step func() error, effects ...states.Effect) {
 func (p *Plan) doIn(path string, step func(dir *os.Root, name string) error, effects ...states.Effect) {
 	top := p.top
 	if _, confined := below(top, path); !confined {
-		p.vet(filepath.Dir(path))
+		p.Resolve(filepath.Dir(path))
 	}
 	p.Do(func() error { return inFolder(top, path, step) }, effects...)
 }

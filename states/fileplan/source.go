@@ -13,6 +13,7 @@ import (
 // make. A missing local one is a *states.MissingError.
 func (p *Plan) Source(request fetch.Request) (*fetch.File, error) {
 	request.Local = func(path string) (fetch.Local, error) {
+		p.Resolve(path)
 		entry, err := p.Stat(path)
 		if err == nil && !entry.Exists {
 			err = fs.ErrNotExist
