@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"strings"
 
 	"brine/internal/function"
@@ -30,6 +32,9 @@ var decode = states.Declare(function.Info{
 		return nil, err
 	}
 	plan := fileplan.New(c)
+	if !plan.HasParent(a.name()) {
+		return nil, states.Missing("Parent directory not present: make %s first", filepath.Dir(a.name()))
+	}
 	found, err := plan.File(fileplan.File{Path: a.name(), Content: fileplan.Text(content), HideDiff: true})
 	if err != nil || plan.Empty() {
 		return states.Unchanged("File is in the correct state."), err
@@ -57,5 +62,8 @@ func (a decodeArgs) content(c *states.Context) (string, error) {
 		a.Data = value.Str(found)
 	}
 	content, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(a.Data), ""))
-	return string(content), err
+	if err != nil {
+		return "", fmt.Errorf("the content for %s is not base64: %w", a.Name, err)
+	}
+	return string(content), nil
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"brine/grains"
-	"brine/internal/config"
+	"brine/internal/source"
 	"brine/internal/value"
+	"brine/internal/yaml"
 	"brine/states/statetest"
 )
 
@@ -35,11 +35,11 @@ desk: grains.absent
 				t.Errorf("got %s (%v)", got, err)
 			}
 			// The next run starts with the grains file, as on a real minion.
-			static, err := grains.ReadFile(config.New(config.Minion, value.MapOf("config_dir", dir)))
+			static, err := yaml.Load(source.Text{File: "grains", Content: want})
 			if err != nil {
 				t.Fatal(err)
 			}
-			minion.Update(static)
+			minion.Update(static.(*value.Map))
 		},
 	})
 }

@@ -84,6 +84,9 @@ func userExists(c *states.Context, a existsArgs) (*states.Change, error) {
 	if strings.ContainsAny(a.Name+a.Password, "\r\n") || strings.Trim(a.Options, "mBds25p") != "" {
 		return nil, errors.New("the name and the password must be one line each, and options some of the letters m, B, d, s, 2, 5 and p")
 	}
+	if !fileplan.New(c).HasParent(string(a.File)) {
+		return nil, states.Missing("htpasswd_file: %s is not an absolute path in a folder that exists", a.File)
+	}
 	return a.edit(c, func(content string) (string, error) {
 		own, others := a.split(content)
 		if kept, err := a.keeps(c, own); kept || err != nil {
