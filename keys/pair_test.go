@@ -64,7 +64,7 @@ func TestFingerprintsAreSalts(t *testing.T) {
 		}
 	}
 	_, err := keys.Fingerprint(file, "crc")
-	refused(t, err, "use sha256")
+	refused(t, err, "use md5, sha1")
 }
 
 func TestAnRSAKeyInSaltsFormWorksUnchanged(t *testing.T) {
