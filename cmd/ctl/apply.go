@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/cli"
 	"brine/internal/ctl"
+	"brine/internal/program"
 )
 
 type applyFlags struct {
@@ -29,7 +30,7 @@ func applyCommand(via route) *cobra.Command {
 	attach(command, f.run)
 	f.target.add(command)
 	f.pace.add(command)
-	command.Flags().StringVar(&f.plan, "plan", "", "apply a `file` of 'ctl plan --save', unless anything has changed since")
+	command.Flags().StringVar(&f.plan, "plan", "", "apply a `file` of '"+program.Command("ctl")+" plan --save', unless anything has changed since")
 	command.Flags().BoolVarP(&f.yes, "yes", "y", false, "do not ask")
 	return command
 }

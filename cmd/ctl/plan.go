@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/cli"
 	"brine/internal/ctl"
+	"brine/internal/program"
 )
 
 // A route is the way to the minions: through the master, or over SSH.
@@ -57,7 +58,7 @@ func planCommand(via route) *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	review := attachReview(command, via, (*ctl.Client).Plan)
-	command.Flags().StringVar(&review.Save, "save", "", "write the plan to a `file`, for 'ctl apply --plan'")
+	command.Flags().StringVar(&review.Save, "save", "", "write the plan to a `file`, for '"+program.Command("ctl")+" apply --plan'")
 	return command
 }
 

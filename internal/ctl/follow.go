@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"brine/internal/control"
+	"brine/internal/program"
 	"brine/pubsub"
 )
 
@@ -132,8 +133,8 @@ func (t *tally) giveUpOnSilent(o observer) (err error) {
 
 func (t *tally) abandoned(why string) error {
 	if t == nil {
-		return fmt.Errorf("%s before the job had an id; 'salt-run jobs.list_jobs' shows whether it was sent", why)
+		return fmt.Errorf("%s before the job had an id; '%s jobs.list_jobs' shows whether it was sent", why, program.Command("salt-run"))
 	}
 	return fmt.Errorf("%s; the job %s goes on where it has started.\n"+
-		"  To see its results:  salt-run jobs.lookup_jid %[2]s\n  To end it:           salt '*' saltutil.kill_job %[2]s", why, t.jid)
+		"  To see its results:  %[3]s jobs.lookup_jid %[2]s\n  To end it:           %[4]s '*' saltutil.kill_job %[2]s", why, t.jid, program.Command("salt-run"), program.Command("salt"))
 }

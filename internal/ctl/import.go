@@ -11,6 +11,7 @@ import (
 	"brine/internal/cli"
 	"brine/internal/control"
 	"brine/internal/output"
+	"brine/internal/program"
 	"brine/internal/value"
 	"brine/pubsub"
 )
@@ -46,7 +47,7 @@ func (c *Client) Import(ctx context.Context, request control.Publication, wanted
 	printList(display, "Wrote:", paths)
 	printList(display, "Notes:", description.Notes)
 	printList(display, "These secrets stayed on "+wanted.Minion+". The states leave them alone until its pillar has these keys:", draft.Secrets)
-	_, err = fmt.Fprintf(display, "Check it with: ctl plan %s %s\n", wanted.Minion, wanted.SLS)
+	_, err = fmt.Fprintf(display, "Check it with: %s plan %s %s\n", program.Command("ctl"), wanted.Minion, wanted.SLS)
 	return err
 }
 

@@ -7,13 +7,14 @@ import (
 	"text/tabwriter"
 
 	"brine/internal/cli"
+	"brine/internal/program"
 	"brine/internal/value"
 	"brine/pubsub"
 )
 
 // NoSuchMinion returns the error for an id that the master does not know. Its exit status is cli.NoMatch.
 func NoSuchMinion(id string) error {
-	return cli.NoMatch.Because(fmt.Errorf("no accepted minion has the id %s; 'ctl key -L' lists them", id))
+	return cli.NoMatch.Because(fmt.Errorf("no accepted minion has the id %s; '%s -L' lists them", id, program.Command("ctl key")))
 }
 
 // TrustedGrains returns the grains that the master renders a minion's pillar with.

@@ -10,6 +10,7 @@ import (
 	"brine/internal/cli"
 	"brine/internal/control"
 	"brine/internal/plan"
+	"brine/internal/program"
 	"brine/internal/value"
 	"brine/pubsub"
 )
@@ -129,9 +130,9 @@ func (r Review) status(fleet plan.Fleet) error {
 
 func (c *Client) applyCommand() string {
 	if c.standIn != nil {
-		return "ctl ssh apply"
+		return program.Command("ctl ssh") + " apply"
 	}
-	return "ctl apply"
+	return program.Command("ctl") + " apply"
 }
 
 func (r Review) save(fleet plan.Fleet, applyCommand string) error {

@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/atomicfile"
 	"brine/internal/json"
+	"brine/internal/program"
 	"brine/internal/source"
 	"brine/internal/value"
 )
@@ -43,7 +44,7 @@ func Load(path string) (f File, err error) {
 	}
 	switch {
 	case err != nil || f.Format == 0:
-		return f, errors.Join(fmt.Errorf("%s is not a file of 'ctl plan --save'", path), err)
+		return f, errors.Join(fmt.Errorf("%s is not a file of '%s plan --save'", path, program.Command("ctl")), err)
 	case f.Format != Format:
 		return f, fmt.Errorf("%s has format %d, and this Brine knows %d; plan again", path, f.Format, Format)
 	case len(f.Minions) == 0:

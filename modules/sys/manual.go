@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"brine/internal/function"
+	"brine/internal/program"
 	"brine/internal/source"
 	"brine/internal/value"
 	"brine/internal/yaml"
@@ -13,7 +14,7 @@ import (
 
 // FunctionManual returns the help text of an execution function.
 func FunctionManual(s *function.Signature) string {
-	return manual(s, strings.TrimSpace("ctl '*' "+s.Name+" "+s.Example))
+	return manual(s, strings.TrimSpace(program.Command("ctl")+" '*' "+s.Name+" "+s.Example))
 }
 
 // StateManual returns the help text of a state function.
@@ -94,5 +95,5 @@ func defaultOf(p function.Param) value.Value {
 
 // RunnerManual returns the help of a function that runs on the master.
 func RunnerManual(s *function.Signature) string {
-	return manual(s, strings.TrimSpace("salt-run "+s.Name+" "+s.Example))
+	return manual(s, strings.TrimSpace(program.Command("salt-run")+" "+s.Name+" "+s.Example))
 }

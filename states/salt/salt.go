@@ -12,6 +12,7 @@ import (
 	"brine/internal/control"
 	"brine/internal/event"
 	"brine/internal/function"
+	"brine/internal/program"
 	"brine/internal/value"
 	"brine/internal/words"
 	"brine/pubsub"
@@ -46,7 +47,7 @@ func masterOf(c *states.Context) (Master, error) {
 	if master, ok := c.Minion.(Master); ok {
 		return master, nil
 	}
-	return nil, errors.New(c.Function + " runs on the master; apply this file with 'salt-run state.orchestrate'")
+	return nil, errors.New(c.Function + " runs on the master; apply this file with '" + program.Command("salt-run") + " state.orchestrate'")
 }
 
 // Fleet is the arguments that say where and how a job goes.
