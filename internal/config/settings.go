@@ -91,6 +91,7 @@ var coreSettings = []setting{
 	{"minion_id_caching", Minion, truth, true, "Keep that id in the file minion_id."},
 	{"minion_id_lowercase", Minion, truth, false, "Put that id in lower case."},
 	{"grains", "", mapping, empty, "Grains of your own."},
+	{"server_id_use_crc", Minion, anything, false, "Make the grain server_id with crc32 or adler32."},
 	{"grains_deep_merge", Minion, truth, false, "Merge your grains into others at every depth."},
 	{"grains_blacklist", Minion, texts, []string{}, "Grains to leave out."},
 	{"enable_fqdns_grains", Minion, truth, true, "Look up the grain fqdns in DNS."},

@@ -95,6 +95,7 @@ func serve(ctx context.Context, end context.CancelCauseFunc, c *config.Config, l
 	if err != nil {
 		return err
 	}
+	m.inheritFromSalt()
 	if err := m.startServices(); err != nil {
 		return err
 	}

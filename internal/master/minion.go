@@ -27,8 +27,9 @@ type minion struct {
 	seen       bool // it has had a session since the master started
 	deliveries map[*delivery]bool
 
-	grains   atomic.Pointer[pack.Value] // the trusted ones, packed to save memory; nil before the first report
-	reported chan struct{}              // closed once there are grains
+	grains    atomic.Pointer[pack.Value] // the trusted ones, packed to save memory; nil before the first report
+	inherited atomic.Pointer[pack.Value] // from Salt's cache, until then
+	reported  chan struct{}              // closed once there are grains
 
 	limiter atomic.Pointer[rate.Limiter] // made by throttle
 	mining  sync.Mutex

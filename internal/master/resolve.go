@@ -78,7 +78,10 @@ func (m *master) subject(mn *minion, view *fileserver.View, keys []string) targe
 }
 
 func (m *master) grainsOf(mn *minion, keys []string) *value.Map {
-	m.awaitGrains(mn)
+	if inherited := mn.inherited.Load(); !m.awaitGrains(mn) && inherited != nil {
+		grains, _ := inherited.Pick(keys) // the master has packed them itself
+		return grains
+	}
 	return mn.trusted(keys)
 }
 

@@ -32,6 +32,7 @@ func (mn *minion) trust(grains *value.Map) {
 func (mn *minion) setGrains(packed pack.Value) {
 	if mn.grains.Swap(&packed) == nil {
 		close(mn.reported)
+		mn.inherited.Store(nil)
 	}
 }
 
