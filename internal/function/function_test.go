@@ -57,7 +57,7 @@ func TestRegistry(t *testing.T) {
 	if f, err := registry.Lookup("file.cp"); f != copying || err != nil {
 		t.Errorf("the alias gave %v", err)
 	}
-	if _, err := registry.Lookup("file.cpoy"); err == nil || !strings.HasSuffix(err.Error(), "did you mean file.copy?") {
+	if _, err := registry.Lookup("file.cpoy"); err == nil || !strings.HasSuffix(err.Error(), "'file.cpoy' is not available. Did you mean file.copy?") {
 		t.Errorf("a slip gave %v", err)
 	}
 }

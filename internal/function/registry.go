@@ -65,12 +65,17 @@ func (r *Registry[F]) HasModule(module string) bool {
 // Lookup returns a function, or an error with a guess.
 func (r *Registry[F]) Lookup(name string) (F, error) {
 	f, found, why := r.find(name)
-	if !found && why != nil {
+	if found {
+		return f, nil
+	} else if why != nil {
 		return f, fmt.Errorf("the %s '%s' is not available: %w", r.kind, name, why)
-	} else if !found {
-		return f, fmt.Errorf("the %s '%s' is not available%s", r.kind, name, spell.Hint(name, r.Names()))
 	}
-	return f, nil
+	guess := spell.Guess(name, r.Names())
+	if guess != "" {
+		guess = " Did you mean " + guess + "?"
+	}
+	// Scripts look for Salt's words, with their full stop.
+	return f, fmt.Errorf("the %s '%s' is not available.%s", r.kind, name, guess)
 }
 
 // Names returns every name and alias, sorted.

@@ -68,7 +68,7 @@ func TestRefusals(t *testing.T) {
 	contains(t, err.Error(), "No matches for ID 'alpah'", "did you mean alpha?")
 	contains(t, summary(call(t, h, "state.apply")), `"highstate" is currently disabled`)
 	contains(t, summary(call(t, h, "state.apply", "mods", "site,web.conf")), `"web.conf" is currently disabled`)
-	contains(t, summary(call(t, h, "state.single", "fun", "test.nob", "name", "a")), "did you mean test.nop?")
+	contains(t, summary(call(t, h, "state.single", "fun", "test.nob", "name", "a")), "Did you mean test.nop?")
 	broken := h.WithPillar(func() (*value.Map, error) { return nil, errors.New("data.sls failed") })
 	equal(t, summary(call(t, broken, "state.sls", "mods", "site")), "['Pillar failed to render with the following messages:', 'data.sls failed']")
 }

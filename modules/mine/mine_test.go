@@ -27,6 +27,6 @@ func TestWithoutAMaster(t *testing.T) {
 		{update + "{% do salt.mine.update(True, ['test.true']) %}{{ salt.mine.get('*', 'word,test.true') | list }}", "['test.true']"},
 		{"{% do salt.mine.send('test.echo', 'x') %}{{ salt.mine.get('*', 'test.echo') }}", "{'solo': 'x'}"},
 		{"{{ salt.mine.valid().word }}", "{'test.echo': [{'text': 'hi'}]}"},
-		{"{{ salt.mine.send('test.pnig') }}", "error: did you mean test.ping"},
+		{"{{ salt.mine.send('test.pnig') }}", "error: Did you mean test.ping"},
 	})
 }
