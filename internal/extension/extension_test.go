@@ -61,7 +61,7 @@ func TestWhatPythonSees(t *testing.T) {
 		`__salt__["cmd.retcode"]("false"), __salt__.test.ping(), "x.y" in __salt__`:             "(1, True, False)",
 		`__salt__["py.do"]("x(2)", lambda n: n * 2)`:                                            "4 <nil>",
 		`__salt__["file.read"]("/no/such/file")`:                                                "/no/such/file",
-		`__salt__["test.pnig"]`:                                                                 "did you mean test.ping",
+		`__salt__["test.pnig"]`:                                                                 "Did you mean test.ping",
 		`__states__["test.nop"]("x")`:                                                           "only a state can call a state",
 		`__utils__["shelf.count"](), __utils__["data.is_true"]("1"), __import__("shelf").WIDTH`: "('Debian', True, 3)",
 		`__context__.update(retcode=3) or "failed"`:                                             "'failed' exit status 3",
