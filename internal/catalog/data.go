@@ -3,9 +3,13 @@ package catalog
 import (
 	"brine/modules"
 	"brine/modules/config"
+	"brine/modules/data"
 	"brine/modules/grains"
 	"brine/modules/match"
 	"brine/modules/pillar"
+	"brine/modules/provider"
+	"brine/modules/saltversion"
+	"brine/modules/sdb"
 	"brine/modules/sys"
 	"brine/modules/test"
 	"brine/states"
@@ -13,7 +17,10 @@ import (
 )
 
 func dataFunctions() [][]*modules.Func {
-	return [][]*modules.Func{config.Functions, grains.Functions, match.Functions, pillar.Functions, sys.Functions, test.Functions}
+	return [][]*modules.Func{
+		config.Functions, data.Functions, grains.Functions, match.Functions, pillar.Functions,
+		provider.Functions, saltversion.Functions, sdb.Functions, sys.Functions, test.Functions,
+	}
 }
 
 func dataStates() [][]*states.Func { return [][]*states.Func{grainstates.States} }

@@ -10,5 +10,5 @@ import (
 )
 
 func templateFunctions() [][]*modules.Func {
-	return [][]*modules.Func{slsutil.Functions, defaults.Functions, log.Functions, hashutil.Functions, random.Functions}
+	return [][]*modules.Func{slsutil.Functions, slsutil.JinjaFunctions, defaults.Functions, log.Functions, hashutil.Functions, random.Functions}
 }

@@ -2,54 +2,16 @@ package extpillar_test
 
 import (
 	"fmt"
-	"net"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 
 	"brine/internal/extpillar"
-	"brine/internal/fleettest"
 	"brine/internal/source"
-	"brine/internal/testhost"
 	"brine/internal/value"
+	"brine/internal/vault/vaulttest"
 	"brine/internal/yaml"
 	"brine/modules/moduletest"
 )
-
-// startVault starts a real server, and returns its address and a way to run its command line.
-func startVault(t *testing.T) (string, func(input string, args ...string) string) {
-	testhost.Need(t, "vault")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	address := listener.Addr().String()
-	listener.Close()
-	env := append(os.Environ(), "HOME="+t.TempDir(), "VAULT_ADDR=http://"+address, "VAULT_TOKEN=root")
-	try := func(input string, args ...string) (string, error) {
-		command := exec.Command("vault", args...)
-		command.Env, command.Stdin = env, strings.NewReader(input)
-		output, err := command.CombinedOutput()
-		return string(output), err
-	}
-	server := exec.CommandContext(t.Context(), "vault", "server", "-dev", "-dev-root-token-id=root", "-dev-listen-address="+address)
-	server.Env = env
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Wait() })
-	if err := fleettest.Eventually(func() error { _, err := try("", "kv", "put", "secret/shared", "motto=measure-twice"); return err }); err != nil {
-		t.Fatal(err)
-	}
-	return "http://" + address, func(input string, args ...string) string {
-		output, err := try(input, args...)
-		if err != nil {
-			t.Fatal(args, err, output)
-		}
-		return output
-	}
-}
 
 // prepare returns a way to fetch one entry of ext_pillar, which gives the data and the secrets or else the error.
 func prepare(t *testing.T, address, auth, entry string) func() string {
@@ -74,7 +36,7 @@ func prepare(t *testing.T, address, auth, entry string) func() string {
 }
 
 func TestVault(t *testing.T) {
-	address, vault := startVault(t)
+	address, vault := vaulttest.Start(t)
 	vault("", "secrets", "enable", "-path=old", "-version=1", "kv")
 	vault("", "kv", "put", "old/solo/web", "web=w-code")
 	vault("", "kv", "put", "secret/gone", "a=b")

@@ -51,7 +51,7 @@ func New(settings *value.Map) (*Client, error) {
 	switch text(settings, "auth:method") {
 	case "token":
 		if c.token = text(settings, "auth:token"); strings.HasPrefix(c.token, "sdb://") {
-			return nil, errors.New("the setting vault: Brine has no sdb; leave the token out to take VAULT_TOKEN from the environment")
+			return nil, errors.New("the setting vault: the token cannot be an sdb:// URI; leave it out to take VAULT_TOKEN from the environment")
 		}
 		c.token = cmp.Or(c.token, os.Getenv("VAULT_TOKEN"))
 	case "approle":

@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"brine/internal/function"
 	"brine/internal/merge"
 	"brine/internal/pattern"
 	"brine/internal/value"
 	"brine/modules"
+	"brine/modules/sdb"
 )
 
 type getArgs struct {
@@ -29,7 +31,11 @@ func get(h *modules.Host, args getArgs) (value.Value, error) {
 	} else if args.Merge != nil {
 		layers = []layer{mergedLayer(layers, merge.Recurse)}
 	}
-	return args.first(h, layers)
+	found, err := args.first(h, layers)
+	if err == nil && sdb.IsURI(found) {
+		return h.Call("sdb.get", function.Positional(found))
+	}
+	return found, err
 }
 
 func (args getArgs) first(h *modules.Host, layers []layer) (value.Value, error) {
