@@ -91,6 +91,9 @@ func (r runner) replay(j *Job, run memory.Run) ([]*engine.Result, error) {
 	}
 	h := j.Rehearsal().WithPillar(loadPillar)
 	h.Files, h.Saltenv = run.Tree.View(h.Ctx, h.Files), run.Env
+	if run.Named {
+		h.Config = h.Config.With("saltenv", run.Env)
+	}
 	chunks := make([]*compile.Chunk, len(run.States))
 	for i, s := range run.States {
 		var err error

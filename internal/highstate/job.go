@@ -49,7 +49,9 @@ func NewJob(h *modules.Host, o Options, test *bool) (*Job, error) {
 }
 
 // Select names SLS files of the job's environment. A name may be several, with commas between.
+// As in Salt, that environment becomes the job's setting saltenv, which a top file leaves unset.
 func (j *Job) Select(names []string) top.Selection {
+	j.Config = j.Config.With("saltenv", j.Saltenv)
 	env := top.Environment{Name: j.Saltenv}
 	for _, name := range splitCommas(names) {
 		env.Items = append(env.Items, top.Item{Name: name})

@@ -28,7 +28,8 @@ func (j *Job) remember(req request, chunks []*compile.Chunk, results []*engine.R
 	}
 	pillar, _ := j.Pillar() // a run with a broken pillar does not begin
 	run := memory.Run{Origin: req.origin, Partial: req.partial || req.onlyID != "", Env: j.Saltenv, Pillar: pack.Of(pillar)}
-	made := append([]byte(run.Origin+"\x00"+run.Env+"\x00"), run.Pillar...)
+	run.Named = j.Config.Text("saltenv") != ""
+	made := append([]byte(run.Origin+"\x00"+run.Env+"\x00"+j.Config.Text("saltenv")+"\x00"), run.Pillar...)
 	for _, file := range j.filesRead() {
 		made = append(append(made, file.Path...), file.Hash[:]...)
 	}

@@ -29,6 +29,7 @@ type Run struct {
 	Origin  string // a later run of the same origin replaces it
 	Partial bool   // it may have left out states of its SLS files
 	Env     string
+	Named   bool // Env was also the setting saltenv, which templates see
 	States  []State
 	Pillar  pack.Value
 	Secrets []string
