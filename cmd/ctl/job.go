@@ -28,6 +28,7 @@ type jobFlags struct {
 	showSecrets, follow              bool
 	subset                           int
 	pace                             paceFlags
+	safety                           safetyFlags
 	separator                        string
 	queue                            time.Duration
 	verbatim                         []string
@@ -53,6 +54,7 @@ func jobCommand(name string) *cobra.Command {
 func (f *jobFlags) add(command *cobra.Command) {
 	f.target.add(command)
 	f.pace.add(command)
+	f.safety.add(command)
 	flags := command.Flags()
 	flags.BoolVar(&f.async, "async", false, "print the job's id, and do not wait")
 	flags.DurationVar(&f.queue, "queue", 0, "keep the job this long, such as 1h, for minions that are not connected")
@@ -76,6 +78,7 @@ func (f *jobFlags) run(in invocation) error {
 	if f.doc {
 		return printDoc(in)
 	}
+	guarded := f.safety.propose(&f.pace) && !f.preview
 	request, err := f.request(in)
 	if err != nil {
 		return err
@@ -85,6 +88,11 @@ func (f *jobFlags) run(in invocation) error {
 	f.style.ShowJID = f.style.ShowJID || in.config.Bool("show_jid")
 	f.style.HideMissing = f.style.HideMissing || !f.showMissing && !in.config.Bool("show_timeout")
 	return in.along(f.via, func(ctx context.Context, client *ctl.Client) error {
+		if guarded {
+			if err := f.safety.decide(ctx, client, &request); err != nil {
+				return err
+			}
+		}
 		if f.async || f.preview {
 			return f.publish(ctx, in, client, request)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,7 @@ type callFlags struct {
 	id, master                      string
 	fileRoots, pillarRoots          []string
 	local, grains, doc, passthrough bool
-	showSecrets                     bool
+	showSecrets, metadata           bool
 	verbatim                        []string
 }
 
@@ -54,6 +55,7 @@ func callCommand(name string) *cobra.Command {
 	flags.BoolVarP(&f.doc, "doc", "d", false, "print the help of a function or module")
 	flags.BoolVar(&f.passthrough, "retcode-passthrough", false, "exit with the status of a failed command, instead of 1")
 	flags.BoolVar(&f.showSecrets, "show-secrets", false, "do not mask secrets in a state run")
+	flags.BoolVar(&f.metadata, "metadata", false, "print the function, its arguments, the id and the status with the result")
 	flags.StringSliceVar(&f.verbatim, "no-parse", nil, "keep the values of these `keywords` as text")
 	flags.Bool("no-return-event", false, "makes no difference: a call's result stays on this host")
 	return command
@@ -79,12 +81,18 @@ func (f *callFlags) run(ctx context.Context, args []string) error {
 	ctx, stop := cli.UntilSignal(ctx)
 	defer stop()
 	request := pubsub.Job{Calls: []pubsub.Invocation{{Function: args[0], Words: args[1:]}}, Verbatim: f.verbatim, ShowSecrets: f.showSecrets}
-	outcome, err := minion.Call(ctx, f.override(c), log, request)
+	c, started := f.override(c), time.Now()
+	outcome, err := minion.Call(ctx, c, log, request)
 	if err != nil {
 		return err
 	}
 	if outcome.Err != nil {
 		return fmt.Errorf("Error running '%s': %w", args[0], outcome.Err)
+	}
+	if f.metadata {
+		c, _ = minion.WithID(c, false) // the call has checked the id
+		outcome.Outputter, outcome.Value = "", value.MapOf("fun", args[0], "fun_args", args[1:], "id", c.Text("id"),
+			"jid", minion.JIDAt(started), "retcode", outcome.Code, "return", outcome.Value)
 	}
 	if err := errors.Join(display.Print(value.MapOf("local", outcome.Value), outcome.Outputter, outcome.Code != 0), display.Close()); err != nil {
 		return err

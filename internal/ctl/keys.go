@@ -113,11 +113,7 @@ func (k Keys) choose(globs string, states []keys.State, announcement string, byD
 	}
 	listing := matched.listing(false)
 	if listing.Len() == 0 {
-		words := make([]string, len(states))
-		for i, state := range states {
-			words[i] = state.Word()
-		}
-		fmt.Fprintf(k.Display, "The key glob '%s' does not match any %s keys.\n", globs, strings.Join(words, " or "))
+		fmt.Fprintf(k.Display, "The key glob '%s' does not match any %s keys.\n", globs, alternatives(states))
 		return nil, nil
 	}
 	fmt.Fprintln(k.Display, announcement)
@@ -128,6 +124,22 @@ func (k Keys) choose(globs string, states []keys.State, announcement string, byD
 		return nil, err
 	}
 	return matched, nil
+}
+
+// alternatives names states in Salt's words, which scripts look for. Those call all of them "unaccepted".
+func alternatives(states []keys.State) string {
+	if len(states) == len(keys.States) {
+		return keys.Unaccepted.Word()
+	}
+	text := states[0].Word()
+	for i, state := range states[1:] {
+		if i+2 < len(states) {
+			text += ", " + state.Word()
+		} else {
+			text += " or " + state.Word()
+		}
+	}
+	return text
 }
 
 func (k Keys) confirm(byDefault bool) (bool, error) {

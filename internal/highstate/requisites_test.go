@@ -65,7 +65,7 @@ func TestFailuresNameTheirPlace(t *testing.T) {
 		"site.sls:2: no state matches 'test: ngnix'; did you mean nginx?", "did you mean test: nginx?")
 	equal(t, field(results, "d", "comment"), "Recursive requisite found\nsite.sls:5: b -> c -> d -> b")
 	equal(t, field(results, "e", "comment"), "One or more requisite failed: site.a")
-	equal(t, field(results, "g", "comment"), "Failure!")
+	equal(t, field(results, "g", "comment"), "If we weren't testing, this would be a failure!")
 	contains(t, field(results, "h", "comment"), "State 'test.nob' was not found in SLS 'site'", "site.sls:9:", "Did you mean test.nop?")
 	contains(t, field(results, "i", "comment"), "site.sls:10: cmd declares no function")
 }

@@ -18,7 +18,8 @@ var runners func() *function.Registry[*runner]
 func init() { runners = sync.OnceValue(allRunners) }
 
 func allRunners() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, explainRunners, fileRunners, auditRunners, syncRunners, mineRunners, eventRunners, orchestrationRunners, functionRunners)
+	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, explainRunners, fileRunners, auditRunners, syncRunners, mineRunners, eventRunners, orchestrationRunners,
+		functionRunners, probeRunners, topRunners)
 }
 
 // Runners describes every runner.

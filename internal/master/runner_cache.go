@@ -93,11 +93,17 @@ type showPillarArgs struct {
 	Grains *value.Map `arg:"grains,keywords" doc:"Grains to render with, over the trusted ones."`
 }
 
-func showPillar(o *operator, args showPillarArgs) (*value.Map, error) {
-	grains := value.MapOf("id", args.Minion)
-	for _, mn := range o.lookUp([]string{args.Minion}) {
+// grainsByID returns a copy of the trusted grains, which for an id that is not accepted are only that id.
+func (o *operator) grainsByID(id string) *value.Map {
+	grains := value.MapOf("id", id)
+	for _, mn := range o.lookUp([]string{id}) {
 		grains.Update(o.grainsOf(mn, nil))
 	}
+	return grains
+}
+
+func showPillar(o *operator, args showPillarArgs) (*value.Map, error) {
+	grains := o.grainsByID(args.Minion)
 	grains.Update(args.Grains)
 	compiled, err := o.render(args.Minion, grains, o.pillarView(), args.Env)
 	if err != nil {

@@ -92,9 +92,9 @@ func (c ownCall) record(result pubsub.Result) {
 	c.logFailure(c.store.AddRun(store.Job{JID: c.jid, Started: c.started, Request: request}, store.Result{Minion: id, Result: result}))
 }
 
-// forEvent leaves out an answer that may quote the secrets of any minion.
+// forEvent leaves out an answer that may quote the secrets of any minion, or the master's own.
 func forEvent(name string, answer value.Value) value.Value {
-	if _, isBool := answer.(value.Bool); !isBool && (strings.Contains(name, "pillar") || strings.Contains(name, "mine")) {
+	if _, isBool := answer.(value.Bool); !isBool && (strings.Contains(name, "pillar") || strings.Contains(name, "mine") || name == "config.get") {
 		return value.String(secret.Mask)
 	}
 	return answer

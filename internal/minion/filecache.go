@@ -48,6 +48,12 @@ func (c *fileCache) put(content []byte) {
 	c.contents[hash] = content
 }
 
+func (c *fileCache) clear() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.contents, c.size, c.habits = nil, 0, nil
+}
+
 // remember notes the files that a job used, and whether it read them.
 func (c *fileCache) remember(files []fileserver.File, read map[fileserver.Ref]bool) {
 	c.mu.Lock()

@@ -35,6 +35,7 @@ func init() {
 		modules.Declare(function.Info{Name: "saltutil.refresh_pillar", Effect: function.Reads, Doc: "Check that the pillar compiles.\nEvery job gets the current pillar without this."}, refreshPillar),
 		modules.Declare(function.Info{Name: "saltutil.refresh_grains", Effect: function.Reads, Doc: "Look at the host again, and report its grains to the master."}, refreshGrains),
 	}
+	ownFunctions = append(ownFunctions, clearFunctions()...)
 }
 
 func currentJob(h *modules.Host) (*job, error) {

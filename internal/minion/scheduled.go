@@ -88,7 +88,12 @@ func (d *daemon) ownJID() string {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.lastRun = max(a.lastRun+1, time.Now().UnixMicro())
-	return strings.Replace(time.UnixMicro(a.lastRun).UTC().Format("20060102150405.000000"), ".", "", 1)
+	return JIDAt(time.UnixMicro(a.lastRun))
+}
+
+// JIDAt returns the id of a job that a minion starts by itself at some moment.
+func JIDAt(moment time.Time) string {
+	return strings.Replace(moment.UTC().Format("20060102150405.000000"), ".", "", 1)
 }
 
 // maxUnrecorded is how many runs may wait, in memory, for a master.

@@ -11,6 +11,7 @@ import (
 	"brine/internal/extension"
 	"brine/internal/extpillar"
 	"brine/internal/secret"
+	"brine/internal/top"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/pillar"
@@ -48,6 +49,19 @@ func CompileFor(base modules.Host, grains *value.Map, request pillar.Request, so
 		return Pillar{}, err
 	}
 	return Pillar{data, append(secret.Keys(base.Config.Texts("secret_keys")).Find(data), marked...), host.Pure()}, nil
+}
+
+// Top renders the top files alone, on a base like that of Compile.
+func Top(base modules.Host, grains *value.Map) (merged *value.Map, err error) {
+	defer value.Catch(&err)
+	base.Minion = minion{grains}
+	host := modules.NewHost(base)
+	defer extension.Attach(host)()
+	envs, err := host.Files.Envs()
+	if err != nil {
+		return nil, err
+	}
+	return top.PillarTargets(extpillar.RendererOn(host)(value.NewMap(0)), append(envs, host.Saltenv))
 }
 
 type minion struct{ grains *value.Map }

@@ -29,6 +29,7 @@ var States = []*states.Func{
 	states.Declare(function.Info{Name: "salt.function", Lacks: lacks, Example: "- name: cmd.run\n- tgt: 'web*'\n- arg: [uptime]",
 		Doc: "Call a function on minions, from an orchestration."}, callFunction),
 	declareOwn("runner", "Runner", "- name: manage.up"),
+	parallelRunners,
 	declareOwn("wheel", "Wheel", "- name: key.accept\n- match: web7"),
 	states.Declare(function.Info{Name: "salt.wait_for_event", Lacks: []string{"node"}, Example: "- name: salt/minion/*/start\n- id_list: [web1, web2]",
 		Doc: "Wait until an event has come from each of some minions."}, waitForEvent),

@@ -93,9 +93,22 @@ func fixed(name, doc string, succeeds, changes bool) *states.Func {
 			comment, outlook = "Failure!", "If we weren't testing, this would be failed with changes"
 		}
 		change, err := pretend(succeeds, pretendedChanges(changes), cmp.Or(lines(a.Comment), comment), outlook)
+		if !succeeds && !changes && len(a.Comment) == 0 {
+			change, err = plainFailure(comment), nil
+		}
 		change.OnWatch = reaction(c, true, lines(a.Comment))
 		return change, err
 	})
+}
+
+// plainFailure fails in a dry run too, but says there that it is one.
+func plainFailure(comment string) *states.Change {
+	return &states.Change{
+		Apply: func() (states.Outcome, error) { return states.Outcome{}, errors.New(comment) },
+		Foresee: func() (*states.Change, error) {
+			return nil, errors.New("If we weren't testing, this would be a failure!")
+		},
+	}
 }
 
 func configurable(c *states.Context, a configurableArgs) (*states.Change, error) {
