@@ -2,7 +2,7 @@
 package version
 
 // Brine is this release.
-const Brine = "0.1.0"
+const Brine = "0.2.0"
 
 // The release of Salt whose behaviour Brine follows.
 const (
