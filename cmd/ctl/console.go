@@ -10,9 +10,9 @@ import (
 
 	"brine/internal/cli"
 	"brine/internal/config"
-	"brine/internal/console"
 	"brine/internal/control"
 	"brine/internal/ctl"
+	"brine/internal/ctl/console"
 	"brine/internal/logging"
 	"brine/internal/minion"
 	"brine/internal/value"

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"brine/internal/cli"
-	"brine/internal/tidy"
+	"brine/internal/ctl/tidy"
 )
 
 func fmtCommand() *cobra.Command {

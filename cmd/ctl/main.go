@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"brine/internal/agentless/openssh"
 	"brine/internal/cli"
 	"brine/internal/config"
-	"brine/internal/openssh"
 )
 
 func main() {

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"sync"
 
+	"brine/internal/agentless/roster"
 	"brine/internal/config"
 	"brine/internal/control"
 	"brine/internal/master"
-	"brine/internal/roster"
 	"brine/internal/value"
 	"brine/pubsub"
 )

@@ -16,10 +16,10 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"brine/internal/agentless/openssh"
+	"brine/internal/agentless/roster"
 	"brine/internal/config"
-	"brine/internal/openssh"
 	"brine/internal/process"
-	"brine/internal/roster"
 	"brine/keys"
 )
 

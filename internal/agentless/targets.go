@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync"
 
+	"brine/internal/agentless/roster"
 	"brine/internal/control"
-	"brine/internal/roster"
 	"brine/internal/value"
 	"brine/targeting"
 )

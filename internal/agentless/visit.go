@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"brine/internal/agentless/openssh"
 	"brine/internal/master"
-	"brine/internal/openssh"
 	"brine/internal/pack"
 	"brine/pubsub"
 )

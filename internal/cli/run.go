@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"brine/internal/heap"
+	"brine/internal/cli/heap"
 	"brine/internal/output"
 	"brine/internal/program"
 	"brine/internal/spell"

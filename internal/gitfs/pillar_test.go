@@ -18,7 +18,7 @@ import (
 // compile returns a pillar as text, or why it failed.
 func (s *site) compile(opened *trees.Trees, view *fileserver.View, settings, env string) string {
 	host := modules.Host{Ctx: s.Context(), Config: s.config(settings), Log: slog.New(slog.DiscardHandler), Files: view, Functions: catalog.Functions()}
-	compiled, err := standin.Compile(host, value.MapOf("os", "Debian"), env, opened.Sources...)
+	compiled, err := standin.Compile(host, value.MapOf("os", "Debian"), pillar.Request{Env: env}, opened.Sources...)
 	if failed, ok := errors.AsType[*pillar.Error](err); ok {
 		return strings.ReplaceAll(failed.Error()+failed.Detail(), s.dir, "DIR")
 	}

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"brine/internal/api"
 	"brine/internal/control"
+	"brine/internal/master/api"
 	"brine/internal/pack"
 	"brine/internal/store"
 	"brine/internal/value"

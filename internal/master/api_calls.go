@@ -6,9 +6,9 @@ import (
 	"os"
 	"time"
 
-	"brine/internal/api"
 	"brine/internal/control"
 	"brine/internal/function"
+	"brine/internal/master/api"
 	"brine/internal/pack"
 	"brine/internal/secret"
 	"brine/internal/value"

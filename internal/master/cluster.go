@@ -7,8 +7,8 @@ import (
 	"os"
 	"time"
 
-	"brine/internal/cluster"
 	"brine/internal/config"
+	"brine/internal/master/cluster"
 	"brine/internal/store"
 	"brine/keys"
 	"brine/pubsub"

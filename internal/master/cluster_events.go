@@ -3,8 +3,8 @@ package master
 import (
 	"context"
 
-	"brine/internal/cluster"
 	"brine/internal/event"
+	"brine/internal/master/cluster"
 )
 
 const (

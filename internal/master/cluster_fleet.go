@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"brine/internal/cluster"
+	"brine/internal/master/cluster"
 	"brine/internal/store"
 	"brine/keys"
 )

@@ -3,8 +3,8 @@ package master
 import (
 	"fmt"
 
-	"brine/internal/cluster"
 	"brine/internal/control"
+	"brine/internal/master/cluster"
 	"brine/pubsub"
 )
 

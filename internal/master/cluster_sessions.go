@@ -3,7 +3,7 @@ package master
 import (
 	"time"
 
-	"brine/internal/cluster"
+	"brine/internal/master/cluster"
 	"brine/pubsub"
 )
 

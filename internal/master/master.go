@@ -13,10 +13,10 @@ import (
 	"syscall"
 	"time"
 
-	"brine/internal/acl"
 	"brine/internal/config"
 	"brine/internal/control"
 	"brine/internal/event"
+	"brine/internal/master/acl"
 	"brine/internal/pack"
 	"brine/internal/store"
 	"brine/keys"

@@ -2,7 +2,7 @@ package master
 
 import (
 	"brine/internal/function"
-	"brine/internal/metrics"
+	"brine/internal/master/metrics"
 	agent "brine/internal/minion"
 	"brine/pubsub"
 )

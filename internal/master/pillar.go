@@ -114,7 +114,7 @@ func (m *master) renderFor(id string, grains *value.Map, view *fileserver.View, 
 	if grains == nil {
 		grains = value.MapOf("id", id)
 	}
-	compiled, err := standin.CompileFor(modules.Host{
+	compiled, err := standin.Compile(modules.Host{
 		Ctx: ctx, Config: m.config.With("id", id), Log: m.log, Files: view, Functions: agent.Functions(), States: catalog.States(),
 	}, grains, request, m.tree.Sources...)
 	logging.Hide(m.log, compiled.Secrets)

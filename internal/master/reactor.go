@@ -11,7 +11,7 @@ import (
 	"brine/internal/control"
 	"brine/internal/event"
 	"brine/internal/extension"
-	"brine/internal/reactor"
+	"brine/internal/master/reactor"
 	"brine/internal/value"
 )
 

@@ -1,6 +1,6 @@
 package master
 
-import "brine/internal/api"
+import "brine/internal/master/api"
 
 // startServices starts the optional parts of a master.
 func (m *master) startServices() error {

@@ -98,6 +98,14 @@ const (
 	askPassphrase    = "#!/bin/sh\nprintf '%s\\n' \"$BRINE_GIT_PASSPHRASE\"\n"
 )
 
+// Login returns git's options and environment that give a password to one server, and to none that it redirects to.
+func Login(server, user, password string) (options, env []string) {
+	if password != "" {
+		options = []string{"-c", "credential.helper="} // the host's own helpers would store it
+	}
+	return append(options, "-c", "credential."+server+".helper="+credentialHelper), []string{"BRINE_GIT_USER=" + user, "BRINE_GIT_PASSWORD=" + password}
+}
+
 // arrange returns git's options and environment for a fetch into dir.
 func (a Access) arrange(dir, address string) (options, env []string, err error) {
 	// A server that sends nothing for half a minute has hung.
@@ -108,9 +116,8 @@ func (a Access) arrange(dir, address string) (options, env []string, err error) 
 	if a.User != "" {
 		scheme, rest, _ := strings.Cut(address, "://")
 		host, _, _ := strings.Cut(rest, "/")
-		// The empty helper keeps the host's own from storing the password. Ours does not answer a server that this one redirects to.
-		options = append(options, "-c", "credential.helper=", "-c", "credential."+scheme+"://"+host+".helper="+credentialHelper)
-		env = append(env, "BRINE_GIT_USER="+a.User, "BRINE_GIT_PASSWORD="+a.Password)
+		login, variables := Login(scheme+"://"+host, a.User, a.Password)
+		options, env = append(options, login...), append(env, variables...)
 	}
 	if a.KeyFile == "" {
 		return options, env, nil

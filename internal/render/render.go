@@ -15,7 +15,7 @@ import (
 	"brine/internal/config"
 	"brine/internal/fileserver"
 	"brine/internal/function"
-	"brine/internal/gpg"
+	"brine/internal/render/gpg"
 	"brine/internal/source"
 	"brine/internal/value"
 )

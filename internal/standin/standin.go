@@ -26,12 +26,8 @@ type Pillar struct {
 }
 
 // Compile renders a pillar on base, whose Files are the pillar tree and whose Config has the minion's id.
-func Compile(base modules.Host, grains *value.Map, env string, sources ...extpillar.Source) (Pillar, error) {
-	return CompileFor(base, grains, pillar.Request{Env: env}, sources...)
-}
-
-// CompileFor is Compile for a request, whose Saltenv and NewRenderer it fills in.
-func CompileFor(base modules.Host, grains *value.Map, request pillar.Request, sources ...extpillar.Source) (compiled Pillar, err error) {
+// It fills in the request's Saltenv and NewRenderer.
+func Compile(base modules.Host, grains *value.Map, request pillar.Request, sources ...extpillar.Source) (compiled Pillar, err error) {
 	defer value.Catch(&err)
 	var marked []string
 	base.Minion, base.Learn = minion{grains}, func(secrets []string) { marked = append(marked, secrets...) }

@@ -119,7 +119,7 @@ func (p *pass) compilePillar(request pillar.Request, sources ...extpillar.Source
 			trace(file, data)
 		}
 	}
-	compiled, err := standin.CompileFor(p.base(p.pillars), p.Grains, request, sources...)
+	compiled, err := standin.Compile(p.base(p.pillars), p.Grains, request, sources...)
 	p.secrets = append(p.secrets, compiled.Secrets...)
 	failures := []pillar.Failure{{Err: err}}
 	if failed, ok := errors.AsType[*pillar.Error](err); ok {

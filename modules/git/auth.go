@@ -14,6 +14,7 @@ import (
 
 	"brine/internal/account"
 	"brine/internal/argv"
+	"brine/internal/mirror"
 	"brine/internal/process"
 	"brine/modules/fetch"
 	"brine/modules/handout"
@@ -49,16 +50,11 @@ func (a Auth) For(location string) (string, Auth, error) {
 	return credentialsSyntax().ReplaceAllString(location, "$1"), a, nil
 }
 
-// credentialHelper answers git from the environment, which other users cannot read.
-const credentialHelper = `!f() { printf 'username=%s\npassword=%s\n' "$BRINE_GIT_USER" "$BRINE_GIT_PASSWORD"; }; f`
-
 // Contact runs a command that talks to a remote, and must succeed.
 func (r Repo) Contact(args ...string) (result process.Result, err error) {
 	var options, env argv.List
 	if a := r.Auth; a.server != "" && a.HTTPSUser+a.HTTPSPass != "" {
-		options.AddIf(a.HTTPSPass != "", "-c", "credential.helper=") // the user's helpers would store it
-		options.Add("-c", "credential."+a.server+".helper="+credentialHelper)
-		env.Add("BRINE_GIT_USER="+a.HTTPSUser, "BRINE_GIT_PASSWORD="+a.HTTPSPass)
+		options, env = mirror.Login(a.server, a.HTTPSUser, a.HTTPSPass)
 	}
 	keys, copies, err := r.keys()
 	if err != nil {

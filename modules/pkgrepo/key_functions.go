@@ -40,7 +40,7 @@ type addRepoKeyArgs struct {
 var addRepoKeyFunc = declareForApt(function.Info{
 	Name: "pkg.add_repo_key", Doc: "Adds a signing key to apt's keyrings.", Example: "salt://keys/vendor.asc aptkey=False",
 }, func(r apt, a addRepoKeyArgs) (bool, error) {
-	key, err := KeyArgs{URL: a.Path, Text: a.Text, IDs: a.IDs, Server: a.Server, AllowInsecure: true}.checked()
+	key, err := KeyArgs{URL: a.Path, Text: a.Text, IDs: a.IDs, Server: a.Server}.checked()
 	name := cmp.Or(a.KeyFile, a.Path[strings.LastIndexByte(a.Path, '/')+1:])
 	switch {
 	case err != nil:

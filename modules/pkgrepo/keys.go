@@ -3,6 +3,8 @@ package pkgrepo
 import (
 	"cmp"
 	"errors"
+	"net"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -18,7 +20,7 @@ type KeyArgs struct {
 	IDs           []string `arg:"keyid" doc:"apt: the ids of its signing keys, to fetch from keyserver."`
 	Server        string   `arg:"keyserver" doc:"apt: the key server."`
 	AptKey        bool     `arg:"aptkey" default:"True" doc:"apt: without signed-by, trust the key for every repository. With signed-by, it goes into that keyring alone."`
-	AllowInsecure bool     `arg:"allow_insecure_key" default:"True" doc:"apt: accept a key_url that is plain http."`
+	AllowInsecure bool     `arg:"allow_insecure_key" doc:"apt: fetch a key_url over plain http or ftp, where anyone on the way can swap the key."`
 }
 
 const (
@@ -37,8 +39,6 @@ func (k KeyArgs) checked() (_ KeyArgs, err error) {
 		return k, errors.New(`give only one of "key_url", "key_text" and "keyid"`)
 	case byID && k.Server == "":
 		return k, errors.New("both keyserver and keyid options required.")
-	case !k.AllowInsecure && strings.HasPrefix(k.URL, "http:"):
-		return k, errors.New("key_url is plain http, which allow_insecure_key forbids")
 	}
 	k.IDs, err = keyring.ParseIDs(k.IDs)
 	return k, err
@@ -82,9 +82,20 @@ func (r apt) planKeys(edit *Edit, signedBy string, k KeyArgs) error {
 			return err
 		}
 	}
+	if !k.AllowInsecure && inTheClear(k.URL) {
+		return errors.New("anyone on the way could swap the key of this key_url, and so become root here; " +
+			"use https or salt://, or set allow_insecure_key: True")
+	}
 	edit.Keyring = cmp.Or(signedBy, trustedFolder)
 	edit.before = func() error { return r.addKeys(signedBy, k) }
 	return nil
+}
+
+// inTheClear says whether fetching a location crosses a network unprotected.
+func inTheClear(location string) bool {
+	address, err := url.Parse(location)
+	return err == nil && (address.Scheme == "http" || address.Scheme == "ftp") &&
+		address.Hostname() != "localhost" && !net.ParseIP(address.Hostname()).IsLoopback()
 }
 
 // hasKeys asks no server.

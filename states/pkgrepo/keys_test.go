@@ -57,6 +57,7 @@ func TestKeys(t *testing.T) {
 		r.Fails("deb file:/srv/repo ./: {pkgrepo.managed: [key_url: /etc/hosts]}", "is not a public OpenPGP key")
 		r.Fails("deb file:/srv/repo ./: {pkgrepo.managed: [key_url: /run/secret.asc]}", "is not a public OpenPGP key")
 		r.Fails("deb file:/srv/repo ./: {pkgrepo.managed: [key_url: /run/key.asc, aptkey: False]}", "needs a signed-by")
+		r.Fails("deb file:/srv/repo ./: {pkgrepo.managed: [key_url: 'http://keys.invalid/key']}", "could swap the key")
 		r.Same(r.Call("pkg.add_repo_key", "/run/both.asc", "aptkey", false), "True")
 		r.Same(testhost.Shell(t, "gpg --show-keys /etc/apt/keyrings/both.asc | grep -c ^pub"), "2")
 	})

@@ -7,7 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/jinja"
-	"brine/internal/jmespath"
+	"brine/internal/render/jmespath"
 	"brine/internal/value"
 )
 

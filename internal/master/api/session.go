@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"brine/internal/control"
-	"brine/internal/eauth"
+	"brine/internal/master/api/eauth"
 	"brine/internal/value"
 )
 

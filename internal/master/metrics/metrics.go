@@ -15,8 +15,8 @@ import (
 
 	"brine/internal/event"
 	"brine/internal/function"
+	"brine/internal/master/webserver"
 	"brine/internal/store"
-	"brine/internal/webserver"
 )
 
 // Master is what the figures come from.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"brine/internal/control"
-	"brine/internal/eauth"
+	"brine/internal/master/api/eauth"
 	"brine/internal/value"
 )
 

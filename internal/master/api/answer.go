@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"brine/internal/acl"
-	"brine/internal/eauth"
 	"brine/internal/json"
+	"brine/internal/master/acl"
+	"brine/internal/master/api/eauth"
 	"brine/internal/value"
 	"brine/internal/yaml"
 )

@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"testing"
 
-	"brine/internal/cluster"
 	"brine/internal/fleettest"
+	"brine/internal/master/cluster"
 	"brine/internal/store"
 	"brine/keys"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"brine/internal/gpg"
+	"brine/internal/render/gpg"
 	"brine/internal/source"
 	"brine/internal/testhost"
 	"brine/internal/value"

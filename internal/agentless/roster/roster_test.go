@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
+	"brine/internal/agentless/openssh"
+	"brine/internal/agentless/roster"
 	"brine/internal/config"
-	"brine/internal/openssh"
 	"brine/internal/render"
-	"brine/internal/roster"
 	"brine/internal/value"
 	"brine/internal/yaml"
 )

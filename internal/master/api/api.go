@@ -14,10 +14,10 @@ import (
 
 	"brine/internal/config"
 	"brine/internal/control"
-	"brine/internal/eauth"
 	"brine/internal/logging"
+	"brine/internal/master/api/eauth"
+	"brine/internal/master/webserver"
 	"brine/internal/value"
-	"brine/internal/webserver"
 	"brine/keys"
 	"brine/pubsub"
 )

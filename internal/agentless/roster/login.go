@@ -11,8 +11,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"brine/internal/agentless/openssh"
 	"brine/internal/config"
-	"brine/internal/openssh"
 )
 
 // reach has the keys of an entry that ssh takes in another form.

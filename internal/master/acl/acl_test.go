@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"brine/internal/acl"
 	"brine/internal/config"
 	"brine/internal/control"
+	"brine/internal/master/acl"
 	"brine/internal/minion"
 	"brine/internal/source"
 	"brine/internal/value"

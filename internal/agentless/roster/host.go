@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"brine/internal/agentless/openssh"
 	"brine/internal/config"
 	"brine/internal/function"
-	"brine/internal/openssh"
 	"brine/internal/source"
 	"brine/internal/spell"
 	"brine/internal/value"

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"brine/internal/webserver"
+	"brine/internal/master/webserver"
 )
 
 const moment = 50 * time.Millisecond
