@@ -12,8 +12,8 @@ import (
 
 	"brine/internal/value"
 	"brine/modules/archive"
-	"brine/modules/file"
 	"brine/modules/fetch"
+	"brine/modules/file"
 	"brine/states"
 	"brine/states/fileplan"
 )
