@@ -3,12 +3,13 @@ package fleettest
 import (
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"brine/keys"
+
+	"brine/internal/testhost"
 )
 
 // Ports are those of one master.
@@ -19,12 +20,11 @@ func freePorts(masters int) ([]Ports, error) {
 	all := make([]Ports, masters)
 	for i := range all {
 		for _, port := range []*int{&all[i].PublishPort, &all[i].ReturnPort} {
-			listener, err := net.Listen("tcp", "127.0.0.1:0")
+			address, err := testhost.ReserveAddress()
 			if err != nil {
 				return nil, err
 			}
-			defer listener.Close()
-			*port = listener.Addr().(*net.TCPAddr).Port
+			*port = address.Port
 		}
 	}
 	return all, nil

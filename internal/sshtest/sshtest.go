@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"brine/internal/fleettest"
+
+	"brine/internal/testhost"
 )
 
 // Program is the server.
@@ -35,16 +37,15 @@ func Start(dir string, settings ...string) (*Server, error) {
 			return nil, fmt.Errorf("ssh-keygen: %w: %s", err, out)
 		}
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := testhost.ReserveAddress()
 	if err != nil {
 		return nil, err
 	}
-	address := listener.Addr().(*net.TCPAddr)
 	s.Port, settings = address.Port, append(settings,
 		"ListenAddress "+address.String(), "HostKey "+hostKey, "PidFile none", "StrictModes no",
 		"AuthorizedKeysFile "+s.KeyFile+".pub .ssh/authorized_keys", "Subsystem sftp internal-sftp")
 	public, err := os.ReadFile(hostKey + ".pub")
-	if err = errors.Join(err, listener.Close(),
+	if err = errors.Join(err,
 		os.WriteFile(s.KnownHosts, fmt.Appendf(nil, "[127.0.0.1]:%d %s", s.Port, public), 0o644),
 		os.WriteFile(configFile, []byte(strings.Join(settings, "\n")+"\n"), 0o644)); err != nil {
 		return nil, err

@@ -20,6 +20,8 @@ import (
 	"time"
 
 	"brine/internal/fleettest"
+
+	"brine/internal/testhost"
 )
 
 func TestMain(m *testing.M) { fleettest.Main(m) }
@@ -60,12 +62,7 @@ func must[T any](v T, err error) T {
 // newSite writes settings, in which DIR, PORT and METRICS stand for the site's own.
 func newSite(t *testing.T, settings string) *site {
 	t.Parallel()
-	var addresses [2]*net.TCPAddr
-	for i := range addresses {
-		listener := must(net.Listen("tcp", "127.0.0.1:0"))
-		defer listener.Close()
-		addresses[i] = listener.Addr().(*net.TCPAddr)
-	}
+	addresses := [2]*net.TCPAddr{must(testhost.ReserveAddress()), must(testhost.ReserveAddress())}
 	s := &site{Fleet: must(fleettest.New(t.TempDir())), t: t, url: "https://" + addresses[0].String(), metricsURL: "http://" + addresses[1].String()}
 	t.Cleanup(func() { s.check(s.Close()) })
 	s.write("master/etc/master.d/api.conf", strings.NewReplacer("DIR", s.Dir, "PORT", fmt.Sprint(addresses[0].Port), "METRICS", addresses[1].String()).Replace(settings))

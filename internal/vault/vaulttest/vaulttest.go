@@ -2,7 +2,6 @@
 package vaulttest
 
 import (
-	"net"
 	"os"
 	"os/exec"
 	"strings"
@@ -16,12 +15,11 @@ import (
 // It returns the address and a way to run its command line.
 func Start(t *testing.T) (string, func(input string, args ...string) string) {
 	testhost.Need(t, "vault")
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	reserved, err := testhost.ReserveAddress()
 	if err != nil {
 		t.Fatal(err)
 	}
-	address := listener.Addr().String()
-	listener.Close()
+	address := reserved.String()
 	env := append(os.Environ(), "HOME="+t.TempDir(), "VAULT_ADDR=http://"+address, "VAULT_TOKEN=root")
 	try := func(input string, args ...string) (string, error) {
 		command := exec.Command("vault", args...)
