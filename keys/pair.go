@@ -87,7 +87,7 @@ func createPair(path string) (*Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := x509.MarshalPKCS8PrivateKey(private)
+	text, err := PrivatePEM(private)
 	if err != nil {
 		return nil, err
 	}
@@ -95,10 +95,16 @@ func createPair(path string) (*Pair, error) {
 	if err := os.Remove(strings.TrimSuffix(path, ".pem") + ".pub"); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if err := atomicfile.Write(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}), 0o400); err != nil {
+	if err := atomicfile.Write(path, text, 0o400); err != nil {
 		return nil, err
 	}
 	return readPair(path)
+}
+
+// PrivatePEM returns a private key as its file holds it.
+func PrivatePEM(private crypto.Signer) ([]byte, error) {
+	encoded, err := x509.MarshalPKCS8PrivateKey(private)
+	return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}), err
 }
 
 // MakeDir makes a folder that only its owner may enter. The folders above it stay open to all.

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -48,8 +46,7 @@ func (k ownKeys) forVisit(id string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoded, err := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(sealer.Digest([]byte(id))))
-	return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded}), err
+	return keys.PrivatePEM(ed25519.NewKeyFromSeed(sealer.Digest([]byte(id))))
 }
 
 func makeLoginKey(path string) (string, error) {

@@ -6,8 +6,6 @@ import (
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/rsa"
-	"crypto/x509"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"sync"
@@ -85,7 +83,7 @@ func generatePair(bits int) (public keys.Public, privatePEM string, err error) {
 	if err != nil {
 		return "", "", err
 	}
-	encoded, encodeErr := x509.MarshalPKCS8PrivateKey(private)
+	text, encodeErr := keys.PrivatePEM(private)
 	public, err = keys.PublicOf(private.Public())
-	return public, string(pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: encoded})), errors.Join(encodeErr, err)
+	return public, string(text), errors.Join(encodeErr, err)
 }

@@ -14,7 +14,7 @@ import (
 	"brine/internal/fileserver"
 	agent "brine/internal/minion"
 	"brine/internal/render"
-	treeset "brine/internal/trees"
+	"brine/internal/trees"
 	"brine/internal/value"
 	"brine/modules"
 	"brine/pubsub"
@@ -29,7 +29,7 @@ type Depot struct{ master *master }
 func OpenDepot(ctx context.Context, c *config.Config, log *slog.Logger) (_ *Depot, err error) {
 	m := &master{ctx: ctx, config: c, log: log, settings: settingsForMinions(c.With("state_events", false)), partners: alone{}}
 	m.pillars.renders = make(chan struct{}, maxRenders)
-	m.tree, err = treeset.OpenForUser(c, log)
+	m.tree, err = trees.OpenForUser(c, log)
 	return &Depot{m}, err
 }
 
@@ -41,10 +41,7 @@ func (d *Depot) NextJID() string { return d.master.nextJID(time.Now()) }
 
 // ParseTarget compiles the target of a request.
 func (d *Depot) ParseTarget(request control.Publication) (*targeting.Target, error) {
-	if request.Minions != nil {
-		return targeting.Compile(targeting.Expr{Kind: targeting.List, Names: request.Minions})
-	}
-	return d.master.parseTarget(request.Job.TargetKind, request.Job.Target, request.Delimiter)
+	return d.master.targetOf(request)
 }
 
 // Render reads one of the operator's own files. Its templates call functions on this host, which has no pillar.

@@ -19,6 +19,7 @@ import (
 	"brine/internal/master/acl"
 	"brine/internal/pack"
 	"brine/internal/store"
+	"brine/internal/trees"
 	"brine/keys"
 	"brine/pubsub"
 )
@@ -28,7 +29,7 @@ type master struct {
 	config  *config.Config
 	log     *slog.Logger
 	started time.Time
-	trees
+	tree    *trees.Trees
 
 	pair     *keys.Pair
 	sealer   *keys.Sealer
@@ -120,9 +121,10 @@ func (m *master) configure() (err error) {
 	if m.rules, err = acl.New(m.config); err != nil {
 		return err
 	}
-	if err := m.openTrees(); err != nil {
+	if m.tree, err = trees.Open(m.config, m.log); err != nil {
 		return err
 	}
+	m.tree.Git.Follow(m.ctx)
 	if m.pair, err = keys.LoadPair(m.config.Text("pki_dir"), "master"); err != nil {
 		return err
 	}

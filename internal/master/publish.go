@@ -77,10 +77,7 @@ func (m *master) permittedTargets(caller control.Caller, request control.Publica
 	if len(job.Calls) == 0 || job.EndsInCheck && len(job.Calls) == 1 {
 		return nil, nil, errors.New("the job names no function")
 	}
-	target, err := targeting.Compile(targeting.Expr{Kind: targeting.List, Names: request.Minions})
-	if request.Minions == nil {
-		target, err = m.parseTarget(job.TargetKind, job.Target, request.Delimiter)
-	}
+	target, err := m.targetOf(request)
 	if err != nil {
 		return nil, nil, err
 	}

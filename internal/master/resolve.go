@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"brine/internal/control"
 	"brine/internal/fileserver"
 	"brine/internal/value"
 	"brine/targeting"
@@ -24,6 +25,13 @@ func (m *master) parseTarget(kind, expression, delimiter string) (*targeting.Tar
 	return targeting.Parse(kind, expression, targeting.Options{
 		Delimiter: delimiter, Nodegroups: m.config.Map("nodegroups"), Range: rangeserver.Hook(m.ctx, m.config.Text("range_server")),
 	})
+}
+
+func (m *master) targetOf(request control.Publication) (*targeting.Target, error) {
+	if request.Minions != nil {
+		return targeting.Compile(targeting.Expr{Kind: targeting.List, Names: request.Minions})
+	}
+	return m.parseTarget(request.Job.TargetKind, request.Job.Target, request.Delimiter)
 }
 
 // resolve returns the accepted minions that a target matches, sorted by id.
