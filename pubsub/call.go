@@ -1,6 +1,7 @@
 package pubsub
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -49,7 +50,7 @@ func (c *calls) remove(number uint64) chan envelope {
 func (call Call[Request, Reply]) Ask(ctx context.Context, c *Conn, request Request) (reply Reply, err error) {
 	number, answered := c.calls.add()
 	defer c.calls.remove(number)
-	message := encode(call.Kind, number, request)
+	message := encode(nil, call.Kind, number, request)
 	if limit := call.limit(); len(message) > limit {
 		return reply, Refusal(fmt.Sprintf("the %s is larger than %d MiB, the limit of one message", call.Kind, limit>>20))
 	}
@@ -67,14 +68,16 @@ func (call Call[Request, Reply]) Ask(ctx context.Context, c *Conn, request Reque
 		}
 		answer = <-answered
 	}
-	if answer.kind == kindReply {
-		return reply, pack.Unmarshal(answer.body, &reply)
+	if answer.kind == kindRefusal {
+		var refusal Refusal
+		err = pack.Unmarshal(answer.body, &refusal)
+		return reply, cmp.Or[error](err, refusal)
 	}
-	var refusal Refusal
-	if err := pack.Unmarshal(answer.body, &refusal); err != nil {
+	if piece, ok := any(&reply).(*Piece); ok {
+		*piece, err = pack.Value(answer.body).Bytes()
 		return reply, err
 	}
-	return reply, refusal
+	return reply, pack.Unmarshal(answer.body, &reply)
 }
 
 func (call Call[Request, Reply]) limit() int {

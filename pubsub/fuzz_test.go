@@ -78,11 +78,11 @@ func decodeEverything(input string) error {
 func FuzzWire(f *testing.F) {
 	job := Job{JID: "1", Calls: []Invocation{{Function: "cmd.run", Words: []string{"true"}}}, Check: targeting.Expr{Operands: []targeting.Expr{{Kind: "glob"}}}}
 	for _, message := range []Message{
-		heartbeat, Published.With(job), encode("hello", 1, Hello{ID: "a", Daemon: true}),
-		encode("result", 2, Result{Status: Returned, Value: pack.Of(valuetest.StateRun(1))}),
-		encode("stat", 3, []Wanted{{Ref: fileserver.Ref{Env: "base"}, Have: fileserver.Hash{1}}}),
-		encode(kindReply, 4, Stats{Files: []fileserver.File{{Size: 1}}, Contents: [][]byte{{1}}}),
-		encode(kindReply, 5, Pillar{Data: pack.Of(value.MapOf("a", 1)), Secrets: []string{"s"}}),
+		heartbeat, Published.With(job), encode(nil, "hello", 1, Hello{ID: "a", Daemon: true}),
+		encode(nil, "result", 2, Result{Status: Returned, Value: pack.Of(valuetest.StateRun(1))}),
+		encode(nil, "stat", 3, []Wanted{{Ref: fileserver.Ref{Env: "base"}, Have: fileserver.Hash{1}}}),
+		encode(nil, kindReply, 4, Stats{Files: []fileserver.File{{Size: 1}}, Contents: [][]byte{{1}}}),
+		encode(nil, kindReply, 5, Pillar{Data: pack.Of(value.MapOf("a", 1)), Secrets: []string{"s"}}),
 		Message("\x93\xdb\xff\xff\xff\xff"),
 	} {
 		f.Add("", string(message))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 
@@ -24,8 +25,8 @@ const longestKind = 64
 
 var heartbeat = Message{0x93, 0xa0, 0, 0xc0} // ["", 0, nil]
 
-func encode(kind string, number uint64, body any) Message {
-	return pack.Marshal(make([]byte, 0, 128), []any{kind, number, body})
+func encode(to []byte, kind string, number uint64, body any) Message {
+	return pack.Marshal(slices.Grow(to, 128), []any{kind, number, body})
 }
 
 type envelope struct {
@@ -63,7 +64,7 @@ func (m Message) open() (e envelope, err error) {
 type Notice[Body any] string
 
 // With returns a message of this kind.
-func (n Notice[Body]) With(body Body) Message { return encode(string(n), 0, body) }
+func (n Notice[Body]) With(body Body) Message { return encode(nil, string(n), 0, body) }
 
 // Nothing is the body of a message that needs none.
 type Nothing struct{}

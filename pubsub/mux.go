@@ -11,7 +11,7 @@ import (
 // Mux hands the messages of peers of type P to their handlers. The zero Mux takes replies only.
 type Mux[P any] struct {
 	notices map[string]func(P, []byte) error
-	calls   map[string]func(P, envelope) (Message, error)
+	calls   map[string]func(P, []byte) (reply any, malformed error)
 }
 
 // OnNotice sets a handler that runs in the reading goroutine, so notices keep their order.
@@ -32,24 +32,21 @@ func OnNotice[P, Body any](m *Mux[P], notice Notice[Body], handle func(P, Body))
 // OnCall sets a handler that runs in a goroutine of its own. Its error reaches the peer as a Refusal.
 func OnCall[P, Request, Reply any](m *Mux[P], call Call[Request, Reply], handle func(P, Request) (Reply, error)) {
 	if m.calls == nil {
-		m.calls = map[string]func(P, envelope) (Message, error){}
+		m.calls = map[string]func(P, []byte) (any, error){}
 	}
-	m.calls[call.Kind] = func(peer P, e envelope) (Message, error) {
+	m.calls[call.Kind] = func(peer P, data []byte) (any, error) {
 		var request Request
-		if len(e.body) > call.limit() {
+		if len(data) > call.limit() {
 			return nil, fmt.Errorf("it is larger than %d bytes", call.limit())
 		}
-		if err := pack.Unmarshal(e.body, &request); err != nil {
+		if err := pack.Unmarshal(data, &request); err != nil {
 			return nil, err
 		}
 		reply, err := handle(peer, request)
 		if err != nil {
-			return encode(kindRefusal, e.number, err.Error()), nil
+			return Refusal(err.Error()), nil
 		}
-		if message := encode(kindReply, e.number, reply); len(message) <= MaxMessage {
-			return message, nil
-		}
-		return encode(kindRefusal, e.number, fmt.Sprintf("the answer is larger than %d MiB, the limit of one message", MaxMessage>>20)), nil
+		return reply, nil
 	}
 }
 
@@ -93,16 +90,30 @@ func (m *Mux[P]) Serve(c *Conn, peer P) (reason error) {
 
 func (m *Mux[P]) answer(c *Conn, peer P, e envelope) {
 	defer c.contain(new(error))
-	handle := m.calls[e.kind]
-	if handle == nil {
-		_ = c.Send(encode(kindRefusal, e.number, fmt.Sprintf("the request %.40q is not served here", e.kind)))
-		return
-	}
-	if reply, err := handle(peer, e); err != nil {
+	if handle := m.calls[e.kind]; handle == nil {
+		c.reply(e.number, Refusal(fmt.Sprintf("the request %.40q is not served here", e.kind)))
+	} else if reply, err := handle(peer, e.body); err != nil {
 		_ = c.Fail(fmt.Errorf("malformed %s: %w", e.kind, err))
 	} else {
-		_ = c.Send(reply) // a failure ends the connection, which Serve reports
+		c.reply(e.number, reply)
 	}
+}
+
+func (c *Conn) reply(number uint64, body any) {
+	kind := kindReply
+	switch body := body.(type) {
+	case Refusal:
+		kind = kindRefusal
+	case Piece:
+		defer giveBack((*[]byte)(&body))
+	}
+	message := borrow()
+	defer giveBack(message)
+	if *message = encode(*message, kind, number, body); len(*message) > MaxMessage {
+		c.reply(number, Refusal(fmt.Sprintf("the answer is larger than %d MiB, the limit of one message", MaxMessage>>20)))
+		return
+	}
+	_ = c.Send(*message) // a failure ends the connection, which Serve reports
 }
 
 func (c *Conn) contain(reason *error) {

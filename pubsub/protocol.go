@@ -15,7 +15,7 @@ var (
 	ReportGrains = Call[pack.Value, Nothing]{Kind: "grains report"}
 	GetPillar    = Call[PillarRequest, Pillar]{Kind: "pillar"}
 	StatFiles    = Call[[]Wanted, Stats]{Kind: "stat"}
-	ReadFile     = Call[Span, []byte]{Kind: "read"}
+	ReadFile     = Call[Span, Piece]{Kind: "read"}
 	ListFiles    = Call[fileserver.Ref, fileserver.Listing]{Kind: "list"}
 	// StartJob returns once the master has stored that the job with this id runs.
 	StartJob = Call[string, Nothing]{Kind: "start"}

@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 )
@@ -41,6 +40,7 @@ type stream struct {
 	endTurn  func()
 
 	unsent *[]byte
+	below  *joiner // nil without TLS
 }
 
 func (s *stream) Read(p []byte) (n int, err error) {
@@ -126,22 +126,22 @@ func (r timedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-const bufferSize = 16 << 10
-
-// Buffers are pooled, so that an idle connection holds none.
-var buffers = sync.Pool{New: func() any { return new(make([]byte, 0, bufferSize)) }}
+const (
+	recordSize = 16 << 10 // of TLS
+	burstSize  = 8 * recordSize
+)
 
 func (s *stream) Write(p []byte) (int, error) {
-	if s.unsent != nil && len(*s.unsent)+len(p) > bufferSize {
+	if s.unsent != nil && len(*s.unsent)+len(p) > recordSize {
 		if err := s.flush(); err != nil {
 			return 0, err
 		}
 	}
-	if len(p) > bufferSize {
+	if len(p) > recordSize {
 		return len(p), s.writeThrough(p)
 	}
 	if s.unsent == nil {
-		s.unsent = buffers.Get().(*[]byte)
+		s.unsent = borrow()
 	}
 	*s.unsent = append(*s.unsent, p...)
 	return len(p), nil
@@ -152,23 +152,33 @@ func (s *stream) flush() error {
 		return nil
 	}
 	err := s.writeThrough(*s.unsent)
-	*s.unsent = (*s.unsent)[:0]
-	buffers.Put(s.unsent)
+	giveBack(s.unsent)
 	s.unsent = nil
 	return err
 }
 
-// writeThrough renews the deadline for each piece, so that a slow link is not taken for a dead one.
+// writeThrough renews the deadline for each burst, so that a slow link is not taken for a dead one.
 func (s *stream) writeThrough(p []byte) error {
-	for piece := range slices.Chunk(p, 4*bufferSize) {
+	for burst := range slices.Chunk(p, burstSize) {
 		if s.silence > 0 {
 			if err := s.SetWriteDeadline(time.Now().Add(s.silence)); err != nil {
 				return err
 			}
 		}
-		if _, err := s.Conn.Write(piece); err != nil {
+		if err := s.writeBurst(burst); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *stream) writeBurst(p []byte) error {
+	write := func() error {
+		_, err := s.Conn.Write(p)
+		return err
+	}
+	if s.below == nil || len(p) <= recordSize {
+		return write()
+	}
+	return s.below.join(write)
 }

@@ -21,7 +21,10 @@ func peerKey(state tls.ConnectionState) (keys.Public, error) {
 	return keys.PublicOf(state.PeerCertificates[0].PublicKey)
 }
 
-func secure(network net.Conn, transport *tls.Conn, socket Socket) (*Conn, error) {
+// secure shakes hands as tls.Client or tls.Server.
+func secure(network net.Conn, socket Socket, side func(net.Conn, *tls.Config) *tls.Conn, config *tls.Config) (*Conn, error) {
+	below := &joiner{Conn: network}
+	transport := side(below, config)
 	if err := transport.Handshake(); err != nil {
 		return nil, err
 	}
@@ -29,6 +32,7 @@ func secure(network net.Conn, transport *tls.Conn, socket Socket) (*Conn, error)
 	if err != nil {
 		return nil, err
 	}
+	c.stream.below = below
 	c.keepAlive(socket)
 	c.Peer, err = peerKey(transport.ConnectionState())
 	return c, err
@@ -43,7 +47,7 @@ func Dial(ctx context.Context, address string, socket Socket, own tls.Certificat
 	}
 	defer context.AfterFunc(ctx, func() { _ = network.Close() })()
 	_ = network.SetDeadline(time.Now().Add(HandshakeTime)) // fails only once it is closed
-	c, err := secure(network, tls.Client(network, &tls.Config{
+	c, err := secure(network, socket, tls.Client, &tls.Config{
 		MinVersion:         tls.VersionTLS13,
 		Certificates:       []tls.Certificate{own},
 		InsecureSkipVerify: true, // there is no authority; the key is pinned below
@@ -54,7 +58,7 @@ func Dial(ctx context.Context, address string, socket Socket, own tls.Certificat
 			}
 			return check(key)
 		},
-	}), socket)
+	})
 	if err != nil {
 		_ = network.Close()
 		return nil, err
@@ -102,7 +106,7 @@ func (s *Server) Serve(listener net.Listener) {
 
 func (s *Server) shake(network net.Conn, config *tls.Config, leave func()) {
 	_ = network.SetDeadline(time.Now().Add(FirstWord)) // fails only once it is closed
-	c, err := secure(network, tls.Server(network, config), s.Socket)
+	c, err := secure(network, s.Socket, tls.Server, config)
 	leave()
 	if err != nil {
 		_ = network.Close()

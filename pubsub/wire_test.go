@@ -168,7 +168,7 @@ func TestMessagesAroundTheSizesOfBuffersAndFrames(t *testing.T) {
 	server.Trust()
 	go serveEcho(server) //nolint:errcheck // Ask reports it
 	go takeReplies(client)
-	for _, edge := range []int{256, bufferSize, maxFrame, 2 * maxFrame} {
+	for _, edge := range []int{256, recordSize, maxFrame, 2 * maxFrame} {
 		for size := edge - 14; size <= edge; size++ {
 			sent := pack.Value(pack.Marshal(nil, strings.Repeat("x", size)))
 			if got, err := echo.Ask(t.Context(), client, sent); string(got) != string(sent) {
@@ -182,7 +182,7 @@ func TestAHandlerThatPanicsEndsOnlyItsConnection(t *testing.T) {
 	client, server := listen(t, Router).connect(Dealer)
 	var mux Mux[Nothing]
 	OnCall(&mux, echo, func(Nothing, pack.Value) (pack.Value, error) { panic("oops") })
-	_ = client.Send(encode(echo.Kind, 1, nil))
+	_ = client.Send(encode(nil, echo.Kind, 1, nil))
 	if err := mux.Serve(server, Nothing{}); !strings.Contains(err.Error(), "oops") {
 		t.Error(err)
 	}

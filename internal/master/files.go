@@ -3,7 +3,6 @@ package master
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
@@ -49,29 +48,31 @@ func (m *master) statFiles(_ *minion, wanted []pubsub.Wanted) (stats pubsub.Stat
 			continue
 		}
 		// A file that cannot be read now is asked for again, and fails then.
-		if content, err := m.readSpan(ctx, file.Ref, 0, file.Size); err == nil {
+		if content, err := m.readSmall(ctx, file); err == nil {
 			stats.Contents, size = append(stats.Contents, content), size+file.Size
 		}
 	}
 	return stats, err
 }
 
-func (m *master) readFile(_ *minion, span pubsub.Span) ([]byte, error) {
-	return m.readSpan(fileserver.ResumePin(m.ctx, span.Ref.Pin), span.Ref, span.Offset, pubsub.MaxSpan)
-}
-
-func (m *master) readSpan(ctx context.Context, ref fileserver.Ref, offset, size int64) ([]byte, error) {
-	file, err := m.tree.States.OpenUnverified(ctx, ref)
+func (m *master) readSmall(ctx context.Context, file fileserver.File) ([]byte, error) {
+	content, err := m.tree.States.OpenUnverified(ctx, file.Ref)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	content := make([]byte, size)
-	n, err := file.ReadAt(content, offset)
-	if errors.Is(err, io.EOF) {
-		err = nil
+	defer content.Close()
+	whole := make([]byte, file.Size)
+	_, err = io.ReadFull(content, whole)
+	return whole, err
+}
+
+func (m *master) readFile(_ *minion, span pubsub.Span) (pubsub.Piece, error) {
+	content, err := m.tree.States.OpenUnverified(fileserver.ResumePin(m.ctx, span.Ref.Pin), span.Ref)
+	if err != nil {
+		return nil, err
 	}
-	return content[:n], err
+	defer content.Close()
+	return pubsub.ReadPiece(content, span.Offset)
 }
 
 func (m *master) listFiles(_ *minion, folder fileserver.Ref) (fileserver.Listing, error) {

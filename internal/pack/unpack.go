@@ -40,6 +40,15 @@ func (v Value) UnpackMap() (*value.Map, error) {
 	return value.NewMap(0), nil
 }
 
+// Bytes returns the content of a v that must be a string of bytes. It is v's own memory.
+func (v Value) Bytes() ([]byte, error) {
+	s := scanner{data: v}
+	if h, err := s.next(); err != nil || h.kind != blob || h.bytes != s.left() {
+		return nil, errors.New("expected one string of bytes")
+	}
+	return v[s.at:], nil
+}
+
 // unpacker reads checked data.
 type unpacker struct {
 	scanner
