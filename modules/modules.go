@@ -18,13 +18,14 @@ type Registry = function.Registry[*Func]
 
 // Declare declares an execution function. Its result is anything that value.Of takes.
 func Declare[A, R any](info function.Info, run func(*Host, A) (R, error)) *Func {
-	return function.Declare(info, func(h *Host, args A) (value.Value, error) {
-		result, err := run(h, args)
-		if _, exited := err.(Exit); err != nil && !exited { //nolint:errorlint // a wrapped Exit is another function's
-			return nil, err
-		}
-		return value.Of(result), err
-	})
+	return function.DeclareThen(info, run, unlessFailed)
+}
+
+func unlessFailed(result any, err error) (value.Value, error) {
+	if _, exited := err.(Exit); err != nil && !exited { //nolint:errorlint // a wrapped Exit is another function's
+		return nil, err
+	}
+	return value.Of(result), err
 }
 
 // NoArgs is the parameters of a function that has none.

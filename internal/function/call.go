@@ -47,7 +47,13 @@ func (f *Func[E, R]) Call(env E, args Args) (result R, err error) {
 	if f.External {
 		return f.external(env, f.taken(args))
 	}
-	return f.run(env, bound.Interface())
+	outcome := reflect.ValueOf(f.code).Call([]reflect.Value{reflect.ValueOf(&env).Elem(), bound.Elem()})
+	err, _ = reflect.TypeAssert[error](outcome[1])
+	if f.finish != nil {
+		return f.finish(outcome[0].Interface(), err)
+	}
+	result, _ = reflect.TypeAssert[R](outcome[0])
+	return result, err
 }
 
 // Check says whether args fit the function, without running it.

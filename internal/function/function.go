@@ -22,6 +22,8 @@ package function
 import (
 	"reflect"
 	"sync"
+
+	"brine/internal/value"
 )
 
 // Effect says how far a function reaches.
@@ -61,14 +63,26 @@ type Signature struct {
 // Func is a declared function that runs in an environment E and gives an R.
 type Func[E, R any] struct {
 	Signature
-	run      func(E, any) (R, error)
+	// code is called by reflection, because a generic wrapper would be compiled again for each of a thousand functions.
+	code     any
+	finish   func(result any, err error) (R, error)
 	external func(E, Args) (R, error)
 }
 
 // Declare declares run, whose parameters are the fields of A.
 func Declare[E, A, R any](info Info, run func(E, A) (R, error)) *Func[E, R] {
-	return &Func[E, R]{
-		Signature: Signature{Info: info, argsType: reflect.TypeFor[A]()},
-		run:       func(env E, bound any) (R, error) { return run(env, *bound.(*A)) },
-	}
+	return declare[E, R](info, run, nil)
+}
+
+// DeclareThen is Declare for a function whose outcome finish turns into an R.
+func DeclareThen[E, A, X, R any](info Info, run func(E, A) (X, error), finish func(any, error) (R, error)) *Func[E, R] {
+	return declare[E](info, run, finish)
+}
+
+// AsValue finishes a function whose result is anything that value.Of takes.
+func AsValue(result any, err error) (value.Value, error) { return value.Of(result), err }
+
+//go:noinline
+func declare[E, R any](info Info, code any, finish func(any, error) (R, error)) *Func[E, R] {
+	return &Func[E, R]{Signature: Signature{Info: info, argsType: reflect.TypeOf(code).In(1)}, code: code, finish: finish}
 }

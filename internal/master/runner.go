@@ -26,10 +26,7 @@ func allRunners() *function.Registry[*runner] {
 func Runners() function.Catalog { return runners() }
 
 func declare[A, R any](info function.Info, run func(*operator, A) (R, error)) *runner {
-	return function.Declare(info, func(o *operator, args A) (value.Value, error) {
-		result, err := run(o, args)
-		return value.Of(result), err
-	})
+	return function.DeclareThen(info, run, function.AsValue)
 }
 
 // printedAs is a result that an outputter other than its runner's usual one suits.

@@ -26,7 +26,7 @@ func Open(path string) (*Store, error) {
 	if err := keys.MakeDir(filepath.Dir(path)); err != nil {
 		return nil, err
 	}
-	address := (&url.URL{Scheme: "file", Path: path}).String() + "?_pragma=busy_timeout(30000)&_pragma=cache_size(-1000)"
+	address := (&url.URL{Scheme: "file", Path: path}).String() + "?_pragma=busy_timeout(30000)&_pragma=cache_size(-128)"
 	writer, writeErr := sql.Open("sqlite", address+"&_pragma=synchronous(FULL)&_pragma=journal_size_limit(67108864)&_txlock=immediate")
 	readers, readErr := sql.Open("sqlite", address+"&_pragma=query_only(1)")
 	if err := errors.Join(writeErr, readErr); err != nil {

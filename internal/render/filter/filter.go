@@ -40,7 +40,11 @@ type subject[T any] struct {
 // raw declares a filter whose parameters are the fields of A, the first being
 // what it is applied to. They may hold generators and undefined values.
 func raw[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filter {
-	declared := function.Declare(function.Info{Name: name}, run)
+	return filterOf(function.DeclareThen(function.Info{Name: name}, run, function.AsValue))
+}
+
+func filterOf(declared *function.Func[*jinja.Call, value.Value]) jinja.Filter {
+	name := declared.Name
 	return jinja.Filter{Name: name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
 		result, err := declared.Call(c, withSubject(v, args))
 		if err != nil {
@@ -53,14 +57,17 @@ func raw[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filte
 			}
 			return nil, err
 		}
-		return value.Of(result), nil
+		return result, nil
 	}}
 }
 
 // plain is raw for a filter that takes only plain values.
 func plain[A, R any](name string, run func(*jinja.Call, A) (R, error)) jinja.Filter {
-	filter := raw(name, run)
-	return jinja.Filter{Name: name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
+	return withPlainArgs(raw(name, run))
+}
+
+func withPlainArgs(filter jinja.Filter) jinja.Filter {
+	return jinja.Filter{Name: filter.Name, Run: func(c *jinja.Call, v value.Value, args function.Args) (value.Value, error) {
 		args, err := c.PlainArgs(withSubject(v, args))
 		if err != nil {
 			return nil, err
