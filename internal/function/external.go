@@ -62,8 +62,8 @@ func (r *Registry[F]) find(name string) (f F, found bool, why error) {
 	if r.overlay != nil {
 		f, found, why = r.overlay.Find(name)
 	}
-	if !found {
-		f, found = r.byName[name]
+	if functions := r.modules[moduleOf(name)]; !found && functions != nil {
+		f, found = functions()[name]
 	}
 	return f, found, why
 }

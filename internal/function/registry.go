@@ -2,9 +2,11 @@ package function
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"brine/internal/spell"
 )
@@ -24,31 +26,64 @@ type Catalog interface {
 // Registry finds functions by name or alias.
 type Registry[F Declared] struct {
 	kind    string
-	byName  map[string]F
-	modules map[string]bool
-	overlay Overlay[F] // may be nil
+	modules map[string]func() map[string]F // each module's functions, by their full names
+	overlay Overlay[F]                     // may be nil
 }
 
-// NewRegistry gathers groups of functions. Its errors call one of them a kind, such as "state".
-func NewRegistry[F Declared](kind string, groups ...[]F) *Registry[F] {
-	all := slices.Concat(groups...)
-	r := &Registry[F]{kind: kind, byName: make(map[string]F, len(all)), modules: map[string]bool{}}
-	for _, f := range all {
-		r.add(f.Describe().Name, f)
-		for _, alias := range f.Describe().Aliases {
-			r.add(alias, f)
-		}
+// Modules lists what declares the functions of each module, which is the part of a name before its dot.
+type Modules[F Declared] map[string][]func() []F
+
+// OnDemand returns a registry that declares a module's functions when the first is asked for,
+// so that a program loads only the code that it uses. Its errors call a function a kind, such as "state".
+func OnDemand[F Declared](kind string, modules Modules[F]) *Registry[F] {
+	r := &Registry[F]{kind: kind, modules: make(map[string]func() map[string]F, len(modules))}
+	for module, declarers := range modules {
+		r.modules[module] = sync.OnceValue(func() map[string]F { return r.load(module, declarers) })
 	}
 	return r
 }
 
-func (r *Registry[F]) add(name string, f F) {
-	if r.Has(name) {
-		panic(fmt.Sprintf("the %s %s is declared twice", r.kind, name))
+// NewRegistry is OnDemand for groups of functions that are declared already.
+func NewRegistry[F Declared](kind string, groups ...[]F) *Registry[F] {
+	all, modules := slices.Concat(groups...), Modules[F]{}
+	declarers := []func() []F{func() []F { return all }}
+	for name := range named(all) {
+		modules[moduleOf(name)] = declarers
 	}
-	r.byName[name] = f
+	return OnDemand(kind, modules)
+}
+
+func (r *Registry[F]) load(module string, declarers []func() []F) map[string]F {
+	byName := map[string]F{}
+	for _, declare := range declarers {
+		for name, f := range named(declare()) {
+			if _, twice := byName[name]; twice || r.modules[moduleOf(name)] == nil {
+				panic(fmt.Sprintf("the %s %s is declared twice, or its module is not listed", r.kind, name))
+			}
+			if moduleOf(name) == module {
+				byName[name] = f
+			}
+		}
+	}
+	return byName
+}
+
+// named yields each function under its name, and under each alias.
+func named[F Declared](functions []F) iter.Seq2[string, F] {
+	return func(yield func(string, F) bool) {
+		for _, f := range functions {
+			for _, name := range append([]string{f.Describe().Name}, f.Describe().Aliases...) {
+				if !yield(name, f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func moduleOf(name string) string {
 	module, _, _ := strings.Cut(name, ".")
-	r.modules[module] = true
+	return module
 }
 
 // Has says whether a function has this name.
@@ -59,7 +94,7 @@ func (r *Registry[F]) Has(name string) bool {
 
 // HasModule says whether some name starts with module and a dot.
 func (r *Registry[F]) HasModule(module string) bool {
-	return r.modules[module] || r.overlay != nil && r.overlay.HasModule(module)
+	return r.modules[module] != nil || r.overlay != nil && r.overlay.HasModule(module)
 }
 
 // Lookup returns a function, or an error with a guess.
@@ -80,7 +115,10 @@ func (r *Registry[F]) Lookup(name string) (F, error) {
 
 // Names returns every name and alias, sorted.
 func (r *Registry[F]) Names() []string {
-	names := slices.Collect(maps.Keys(r.byName))
+	var names []string
+	for _, functions := range r.modules {
+		names = slices.AppendSeq(names, maps.Keys(functions()))
+	}
 	if r.overlay != nil {
 		names = append(names, r.overlay.Names()...)
 	}

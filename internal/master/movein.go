@@ -15,10 +15,12 @@ import (
 // MoveInRunner is the one runner that ctl also carries out while no master runs.
 const MoveInRunner = "database.move_in"
 
-var moveInRunner = declare(function.Info{Name: MoveInRunner,
-	Doc: "Copy this master's keys, grains, mine, jobs and audit trail into the database that the setting database names.\n" +
-		"Stop the master first. Its files stay as they are, and a second call adds only what is new."},
-	func(o *operator, _ noArgs) (store.Moved, error) { return MoveIn(o.config) })
+func moveInRunner() *runner {
+	return declare(function.Info{Name: MoveInRunner,
+		Doc: "Copy this master's keys, grains, mine, jobs and audit trail into the database that the setting database names.\n" +
+			"Stop the master first. Its files stay as they are, and a second call adds only what is new."},
+		func(o *operator, _ noArgs) (store.Moved, error) { return MoveIn(o.config) })
+}
 
 // MoveIn copies what a master has kept while it worked alone into the database of its settings.
 func MoveIn(c *config.Config) (moved store.Moved, err error) {

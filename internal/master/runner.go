@@ -18,8 +18,8 @@ var runners func() *function.Registry[*runner]
 func init() { runners = sync.OnceValue(allRunners) }
 
 func allRunners() *function.Registry[*runner] {
-	return function.NewRegistry("runner", jobRunners, manageRunners, healthRunners, cacheRunners, explainRunners, fileRunners, auditRunners, syncRunners, mineRunners, eventRunners, orchestrationRunners,
-		functionRunners, probeRunners, topRunners)
+	return function.NewRegistry("runner", jobRunners(), manageRunners(), healthRunners(), cacheRunners(), explainRunners(), fileRunners(), auditRunners(), syncRunners(), mineRunners(), eventRunners(), orchestrationRunners(),
+		functionRunners(), probeRunners(), topRunners())
 }
 
 // Runners describes every runner.
@@ -35,9 +35,11 @@ type printedAs struct {
 	outputter string
 }
 
-var auditRunners = []*runner{
-	declare(function.Info{Name: "audit.trail", Effect: function.Reads, Example: "count=20",
-		Doc: "List who ran what and where, and who changed which key, oldest first."}, auditTrail),
+func auditRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "audit.trail", Effect: function.Reads, Example: "count=20",
+			Doc: "List who ran what and where, and who changed which key, oldest first."}, auditTrail),
+	}
 }
 
 type trailArgs struct {

@@ -8,16 +8,18 @@ import (
 	"brine/internal/value"
 )
 
-var cacheRunners = []*runner{
-	declare(function.Info{Name: "cache.grains", Effect: function.Reads, Example: "'web*'", Doc: "Return the grains that the master trusts."}, cachedGrains),
-	declare(function.Info{Name: "cache.pillar", Effect: function.Reads, Example: "'web*'", Doc: "Return each minion's current pillar."}, cachedPillar),
-	declare(function.Info{Name: "cache.clear_pillar", Aliases: []string{"pillar.clear_pillar_cache"}, Example: "'web*'",
-		Doc: "Drop rendered pillar from memory.\nThis is never needed for a job to see an edit."}, clearPillar),
-	declare(function.Info{Name: "cache.clear_grains", Aliases: []string{"cache.clear_all"}, Example: "'web*'",
-		Doc: "Drop rendered pillar, and the grains that an operator set but the minion does not report.\n" +
-			"Grains that would unlock pillar still need 'salt-key --trust-grains'."}, clearGrains),
-	declare(function.Info{Name: "pillar.show_pillar", Effect: function.Reads, Example: "web1",
-		Doc: "Render a minion's pillar, and say in full why if that fails."}, showPillar),
+func cacheRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "cache.grains", Effect: function.Reads, Example: "'web*'", Doc: "Return the grains that the master trusts."}, cachedGrains),
+		declare(function.Info{Name: "cache.pillar", Effect: function.Reads, Example: "'web*'", Doc: "Return each minion's current pillar."}, cachedPillar),
+		declare(function.Info{Name: "cache.clear_pillar", Aliases: []string{"pillar.clear_pillar_cache"}, Example: "'web*'",
+			Doc: "Drop rendered pillar from memory.\nThis is never needed for a job to see an edit."}, clearPillar),
+		declare(function.Info{Name: "cache.clear_grains", Aliases: []string{"cache.clear_all"}, Example: "'web*'",
+			Doc: "Drop rendered pillar, and the grains that an operator set but the minion does not report.\n" +
+				"Grains that would unlock pillar still need 'salt-key --trust-grains'."}, clearGrains),
+		declare(function.Info{Name: "pillar.show_pillar", Effect: function.Reads, Example: "web1",
+			Doc: "Render a minion's pillar, and say in full why if that fails."}, showPillar),
+	}
 }
 
 // eachMatch maps the minions that a target matches to what describe gives for them, unless that is None.

@@ -12,10 +12,12 @@ import (
 	"brine/internal/value"
 )
 
-var eventRunners = []*runner{
-	declare(function.Info{Name: "state.event", Effect: function.Reads, Example: "'salt/job/*/ret/*' count=1", Output: "quiet", Lacks: []string{"sock_dir", "node"},
-		Doc: "Print events as they happen: the tag, a tab, and the data in JSON."}, printEvents),
-	declare(function.Info{Name: "event.send", Example: "shop/deploy/begin '{version: 7}'", Doc: "Put an event on the bus."}, sendEvent),
+func eventRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "state.event", Effect: function.Reads, Example: "'salt/job/*/ret/*' count=1", Output: "quiet", Lacks: []string{"sock_dir", "node"},
+			Doc: "Print events as they happen: the tag, a tab, and the data in JSON."}, printEvents),
+		declare(function.Info{Name: "event.send", Example: "shop/deploy/begin '{version: 7}'", Doc: "Put an event on the bus."}, sendEvent),
+	}
 }
 
 type listenArgs struct {

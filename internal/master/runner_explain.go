@@ -13,9 +13,11 @@ import (
 	"brine/pillar"
 )
 
-var explainRunners = []*runner{
-	declare(function.Info{Name: "pillar.explain", Effect: function.Reads, Example: "web1 nginx:workers",
-		Doc: "Say which pillar files and sources of ext_pillar give a key a value, last first, and what became of each."}, explainPillar),
+func explainRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "pillar.explain", Effect: function.Reads, Example: "web1 nginx:workers",
+			Doc: "Say which pillar files and sources of ext_pillar give a key a value, last first, and what became of each."}, explainPillar),
+	}
 }
 
 type explainArgs struct {

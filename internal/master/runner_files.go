@@ -11,23 +11,25 @@ import (
 	"brine/modules"
 )
 
-var fileRunners = []*runner{
-	declare(function.Info{Name: "fileserver.envs", Effect: function.Reads, Lacks: []string{"sources"}, Doc: "List the environments."},
-		func(o *operator, args backendArgs) ([]string, error) {
-			backends, err := o.backends(args)
-			if err != nil {
-				return nil, err
-			}
-			return backends.Envs(fileserver.WithPin(o.ctx))
-		}),
-	declareListing("file_list", "List the files of an environment.", func(l fileserver.Listing) []string { return l.Files }),
-	declareListing("dir_list", "List the folders of an environment.", func(l fileserver.Listing) []string { return l.Folders }),
-	declareListing("symlink_list", "Map the links of an environment to their targets.", func(l fileserver.Listing) map[string]string { return l.Links }),
-	declareListing("empty_dir_list", "List the empty folders of an environment.", emptyFolders),
-	declare(function.Info{Name: "fileserver.update", Aliases: []string{"fileserver.clear_cache", "fileserver.clear_file_list_cache"}, Effect: function.Reads,
-		Doc: "Fetch the git remotes of the state tree now, and check that it can be listed.\nFolders need no update: every job sees them as they are."}, updateFiles),
-	declare(function.Info{Name: "git_pillar.update", Effect: function.Reads,
-		Doc: "Fetch the git remotes of ext_pillar now.\nEach gives True if it had news, None if not, and False if the fetch failed."}, updateGitPillar),
+func fileRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "fileserver.envs", Effect: function.Reads, Lacks: []string{"sources"}, Doc: "List the environments."},
+			func(o *operator, args backendArgs) ([]string, error) {
+				backends, err := o.backends(args)
+				if err != nil {
+					return nil, err
+				}
+				return backends.Envs(fileserver.WithPin(o.ctx))
+			}),
+		declareListing("file_list", "List the files of an environment.", func(l fileserver.Listing) []string { return l.Files }),
+		declareListing("dir_list", "List the folders of an environment.", func(l fileserver.Listing) []string { return l.Folders }),
+		declareListing("symlink_list", "Map the links of an environment to their targets.", func(l fileserver.Listing) map[string]string { return l.Links }),
+		declareListing("empty_dir_list", "List the empty folders of an environment.", emptyFolders),
+		declare(function.Info{Name: "fileserver.update", Aliases: []string{"fileserver.clear_cache", "fileserver.clear_file_list_cache"}, Effect: function.Reads,
+			Doc: "Fetch the git remotes of the state tree now, and check that it can be listed.\nFolders need no update: every job sees them as they are."}, updateFiles),
+		declare(function.Info{Name: "git_pillar.update", Effect: function.Reads,
+			Doc: "Fetch the git remotes of ext_pillar now.\nEach gives True if it had news, None if not, and False if the fetch failed."}, updateGitPillar),
+	}
 }
 
 type backendArgs struct {

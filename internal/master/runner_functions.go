@@ -14,12 +14,14 @@ import (
 	"brine/pubsub"
 )
 
-var functionRunners = []*runner{
-	declare(function.Info{Name: "salt.cmd", Example: "cmd.run uptime", Doc: "Call an execution function on the master."}, callOnMaster),
-	declare(function.Info{Name: "salt.execute", Example: "'web*' cmd.run arg='[uptime]'", Lacks: []string{"timeout", "ret", "jid"},
-		Doc: "Call an execution function on minions, and return each one's result."}, execute),
-	declare(function.Info{Name: "survey.hash", Example: "'*' pkg.version openssl", Lacks: []string{"survey_sort"},
-		Doc: "Call an execution function on minions, and group them by result, the smallest group first."}, survey),
+func functionRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "salt.cmd", Example: "cmd.run uptime", Doc: "Call an execution function on the master."}, callOnMaster),
+		declare(function.Info{Name: "salt.execute", Example: "'web*' cmd.run arg='[uptime]'", Lacks: []string{"timeout", "ret", "jid"},
+			Doc: "Call an execution function on minions, and return each one's result."}, execute),
+		declare(function.Info{Name: "survey.hash", Example: "'*' pkg.version openssl", Lacks: []string{"survey_sort"},
+			Doc: "Call an execution function on minions, and group them by result, the smallest group first."}, survey),
+	}
 }
 
 type functionArgs struct {

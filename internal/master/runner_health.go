@@ -5,9 +5,11 @@ import (
 	"brine/internal/health"
 )
 
-var healthRunners = []*runner{
-	declare(function.Info{Name: "manage.health", Effect: function.Reads,
-		Doc: "Count the master's goroutines, open files, memory, connections and open jobs."}, measureHealth),
+func healthRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "manage.health", Effect: function.Reads,
+			Doc: "Count the master's goroutines, open files, memory, connections and open jobs."}, measureHealth),
+	}
 }
 
 type masterHealth struct {

@@ -17,23 +17,25 @@ import (
 
 const exampleJID = "20270104120000000000"
 
-var jobRunners = []*runner{
-	declare(function.Info{Name: "jobs.lookup_jid", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source", "display_progress"},
-		Doc: "Return what each minion has returned for a job."}, lookUpJob),
-	declare(function.Info{Name: "jobs.list_job", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source", "display_progress"},
-		Doc: "Describe a job, with each target's status and result."}, describeJob),
-	declare(function.Info{Name: "jobs.print_job", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source"},
-		Doc: "Describe a job as jobs.list_job does, below its id."}, printJob),
-	declare(function.Info{Name: "jobs.exit_success", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source"},
-		Doc: "Say for each target whether a job has succeeded there."}, exitSuccess),
-	declare(function.Info{Name: "jobs.list_jobs", Effect: function.Reads, Example: "search_function='state.*'",
-		Lacks: []string{"ext_source", "outputter", "search_metadata", "display_progress"}, Doc: "List the stored jobs."}, listJobs),
-	declare(function.Info{Name: "jobs.list_jobs_filter", Effect: function.Reads, Example: "10", Lacks: []string{"ext_source", "outputter", "display_progress"},
-		Doc: "List the last jobs."}, listLastJobs),
-	declare(function.Info{Name: "jobs.last_run", Effect: function.Reads, Example: "function=state.apply",
-		Lacks: []string{"ext_source", "outputter", "metadata", "display_progress"}, Doc: "Describe the last job that fits, or return False."}, lastRun),
-	declare(function.Info{Name: "jobs.active", Effect: function.Reads, Lacks: []string{"display_progress"},
-		Doc: "List the jobs that some minion is running."}, activeJobs),
+func jobRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "jobs.lookup_jid", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source", "display_progress"},
+			Doc: "Return what each minion has returned for a job."}, lookUpJob),
+		declare(function.Info{Name: "jobs.list_job", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source", "display_progress"},
+			Doc: "Describe a job, with each target's status and result."}, describeJob),
+		declare(function.Info{Name: "jobs.print_job", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source"},
+			Doc: "Describe a job as jobs.list_job does, below its id."}, printJob),
+		declare(function.Info{Name: "jobs.exit_success", Effect: function.Reads, Example: exampleJID, Lacks: []string{"ext_source"},
+			Doc: "Say for each target whether a job has succeeded there."}, exitSuccess),
+		declare(function.Info{Name: "jobs.list_jobs", Effect: function.Reads, Example: "search_function='state.*'",
+			Lacks: []string{"ext_source", "outputter", "search_metadata", "display_progress"}, Doc: "List the stored jobs."}, listJobs),
+		declare(function.Info{Name: "jobs.list_jobs_filter", Effect: function.Reads, Example: "10", Lacks: []string{"ext_source", "outputter", "display_progress"},
+			Doc: "List the last jobs."}, listLastJobs),
+		declare(function.Info{Name: "jobs.last_run", Effect: function.Reads, Example: "function=state.apply",
+			Lacks: []string{"ext_source", "outputter", "metadata", "display_progress"}, Doc: "Describe the last job that fits, or return False."}, lastRun),
+		declare(function.Info{Name: "jobs.active", Effect: function.Reads, Lacks: []string{"display_progress"},
+			Doc: "List the jobs that some minion is running."}, activeJobs),
+	}
 }
 
 type jobArgs struct {

@@ -16,19 +16,21 @@ import (
 	"brine/pubsub"
 )
 
-var manageRunners = []*runner{
-	declare(function.Info{Name: "manage.status", Effect: function.Reads, Example: "tgt='web*'", Lacks: []string{"output"},
-		Doc: "Ping minions, and list those that answer and those that do not."}, pingStatus),
-	declare(function.Info{Name: "manage.up", Effect: function.Reads, Doc: "List the minions that answer a ping."}, listUp),
-	declare(function.Info{Name: "manage.down", Doc: "List the minions that do not answer a ping."}, listDown),
-	declare(function.Info{Name: "manage.present", Aliases: []string{"manage.alived", "manage.joined", "manage.allowed", "manage.list_state"},
-		Effect: function.Reads, Doc: "List the minions that are connected, without asking them."},
-		func(o *operator, args presenceArgs) (value.Value, error) { return o.presence(args, true), nil }),
-	declare(function.Info{Name: "manage.not_present", Aliases: []string{"manage.not_alived", "manage.not_joined", "manage.not_allowed", "manage.list_not_state"},
-		Effect: function.Reads, Doc: "List the accepted minions that are not connected."},
-		func(o *operator, args presenceArgs) (value.Value, error) { return o.presence(args, false), nil }),
-	declare(function.Info{Name: "manage.versions", Effect: function.Reads, Doc: "Compare the minions' releases of Brine with the master's."}, versions),
-	moveInRunner,
+func manageRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "manage.status", Effect: function.Reads, Example: "tgt='web*'", Lacks: []string{"output"},
+			Doc: "Ping minions, and list those that answer and those that do not."}, pingStatus),
+		declare(function.Info{Name: "manage.up", Effect: function.Reads, Doc: "List the minions that answer a ping."}, listUp),
+		declare(function.Info{Name: "manage.down", Doc: "List the minions that do not answer a ping."}, listDown),
+		declare(function.Info{Name: "manage.present", Aliases: []string{"manage.alived", "manage.joined", "manage.allowed", "manage.list_state"},
+			Effect: function.Reads, Doc: "List the minions that are connected, without asking them."},
+			func(o *operator, args presenceArgs) (value.Value, error) { return o.presence(args, true), nil }),
+		declare(function.Info{Name: "manage.not_present", Aliases: []string{"manage.not_alived", "manage.not_joined", "manage.not_allowed", "manage.list_not_state"},
+			Effect: function.Reads, Doc: "List the accepted minions that are not connected."},
+			func(o *operator, args presenceArgs) (value.Value, error) { return o.presence(args, false), nil }),
+		declare(function.Info{Name: "manage.versions", Effect: function.Reads, Doc: "Compare the minions' releases of Brine with the master's."}, versions),
+		moveInRunner(),
+	}
 }
 
 type targetArgs struct {

@@ -10,20 +10,22 @@ import (
 	"brine/pubsub"
 )
 
-var mineRunners = []*runner{
-	declare(function.Info{Name: "mine.get", Effect: function.Reads, Example: "'web*' network.ip_addrs",
-		Doc: "Return what the minions that a target matches have published.\nOnly cache.mine shows entries that have an allow_tgt."},
-		func(o *operator, q mine.Question) (*value.Map, error) { return q.Ask(o.readOpenMine) }),
-	declare(function.Info{Name: "mine.update", Example: "'web*'", Doc: "Have minions publish their mine_functions again."}, updateMine),
-	declare(function.Info{Name: "cache.mine", Effect: function.Reads, Example: "'web*'", Doc: "Return all that each minion has published."}, cachedMine),
-	declare(function.Info{Name: "cache.clear_mine", Example: "'web*'", Doc: "Remove all that minions have published."},
-		func(o *operator, args targetArgs) (bool, error) {
-			return o.clearMine(args, pubsub.MineChange{Clear: true})
-		}),
-	declare(function.Info{Name: "cache.clear_mine_func", Example: "'web*' clear_mine_func_flag=network.ip_addrs", Doc: "Remove what minions have published under one name."},
-		func(o *operator, args clearMineArgs) (bool, error) {
-			return o.clearMine(args.targetArgs, pubsub.MineChange{Delete: args.Name})
-		}),
+func mineRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "mine.get", Effect: function.Reads, Example: "'web*' network.ip_addrs",
+			Doc: "Return what the minions that a target matches have published.\nOnly cache.mine shows entries that have an allow_tgt."},
+			func(o *operator, q mine.Question) (*value.Map, error) { return q.Ask(o.readOpenMine) }),
+		declare(function.Info{Name: "mine.update", Example: "'web*'", Doc: "Have minions publish their mine_functions again."}, updateMine),
+		declare(function.Info{Name: "cache.mine", Effect: function.Reads, Example: "'web*'", Doc: "Return all that each minion has published."}, cachedMine),
+		declare(function.Info{Name: "cache.clear_mine", Example: "'web*'", Doc: "Remove all that minions have published."},
+			func(o *operator, args targetArgs) (bool, error) {
+				return o.clearMine(args, pubsub.MineChange{Clear: true})
+			}),
+		declare(function.Info{Name: "cache.clear_mine_func", Example: "'web*' clear_mine_func_flag=network.ip_addrs", Doc: "Remove what minions have published under one name."},
+			func(o *operator, args clearMineArgs) (bool, error) {
+				return o.clearMine(args.targetArgs, pubsub.MineChange{Delete: args.Name})
+			}),
+	}
 }
 
 // readOpenMine reads what every minion may read.

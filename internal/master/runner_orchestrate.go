@@ -8,12 +8,14 @@ import (
 	"brine/modules"
 )
 
-var orchestrationRunners = []*runner{
-	declare(function.Info{Name: "state.orchestrate", Aliases: []string{"state.orch", "state.sls"}, Example: "orch.release pillar='{version: 7}'",
-		Output: "highstate", Lacks: []string{"pillar_enc", "orchestration_jid"},
-		Doc: "Apply SLS files on the master, whose salt.* states drive the minions."}, orchestrate),
-	declare(function.Info{Name: "state.orchestrate_show_sls", Aliases: []string{"state.orch_show_sls"}, Effect: function.Reads, Example: "orch.release",
-		Lacks: []string{"pillar_enc"}, Doc: "Show what an orchestration renders to."}, showOrchestration),
+func orchestrationRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "state.orchestrate", Aliases: []string{"state.orch", "state.sls"}, Example: "orch.release pillar='{version: 7}'",
+			Output: "highstate", Lacks: []string{"pillar_enc", "orchestration_jid"},
+			Doc: "Apply SLS files on the master, whose salt.* states drive the minions."}, orchestrate),
+		declare(function.Info{Name: "state.orchestrate_show_sls", Aliases: []string{"state.orch_show_sls"}, Effect: function.Reads, Example: "orch.release",
+			Lacks: []string{"pillar_enc"}, Doc: "Show what an orchestration renders to."}, showOrchestration),
+	}
 }
 
 type orchestrateArgs struct {

@@ -8,12 +8,14 @@ import (
 )
 
 // probeRunners show the master's settings, and try out the way to a runner.
-var probeRunners = []*runner{
-	declare(function.Info{Name: "config.get", Effect: function.Reads, Example: "file_roots:base", Doc: "Return one of the master's settings."}, getSetting),
-	declare(function.Info{Name: "test.arg", Aliases: []string{"test.raw_arg"}, Effect: function.Pure, Example: "1 two three=3",
-		Doc: "Return the arguments as the master understood them."}, echoArguments),
-	declare(function.Info{Name: "test.sleep", Effect: function.Reads, Example: "5", Doc: "Wait, and return True."}, sleepOnMaster),
-	declare(function.Info{Name: "test.metasyntactic", Effect: function.Pure, Example: "uk", Doc: "List a country's placeholder names."}, placeholders),
+func probeRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "config.get", Effect: function.Reads, Example: "file_roots:base", Doc: "Return one of the master's settings."}, getSetting),
+		declare(function.Info{Name: "test.arg", Aliases: []string{"test.raw_arg"}, Effect: function.Pure, Example: "1 two three=3",
+			Doc: "Return the arguments as the master understood them."}, echoArguments),
+		declare(function.Info{Name: "test.sleep", Effect: function.Reads, Example: "5", Doc: "Wait, and return True."}, sleepOnMaster),
+		declare(function.Info{Name: "test.metasyntactic", Effect: function.Pure, Example: "uk", Doc: "List a country's placeholder names."}, placeholders),
+	}
 }
 
 type settingArgs struct {

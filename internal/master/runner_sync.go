@@ -9,12 +9,14 @@ import (
 	"brine/modules"
 )
 
-var syncRunners = []*runner{
-	declare(function.Info{Name: "saltutil.sync_all", Doc: "Copy _modules and _utils from the state tree, for pillar files to call."},
-		func(o *operator, args extension.SyncArgs) (*value.Map, error) {
-			return o.sync(args, synced.Modules, synced.Utils)
-		}),
-	declareSync(synced.Modules), declareSync(synced.Utils),
+func syncRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "saltutil.sync_all", Doc: "Copy _modules and _utils from the state tree, for pillar files to call."},
+			func(o *operator, args extension.SyncArgs) (*value.Map, error) {
+				return o.sync(args, synced.Modules, synced.Utils)
+			}),
+		declareSync(synced.Modules), declareSync(synced.Utils),
+	}
 }
 
 func declareSync(kind synced.Kind) *runner {

@@ -13,9 +13,11 @@ import (
 	runnerfunc "brine/modules/runner"
 )
 
-var topRunners = []*runner{
-	declare(function.Info{Name: "pillar.show_top", Effect: function.Reads, Example: "web1",
-		Doc: "Render the pillar's top files for a minion, and show every target in them, whether or not it matches."}, showPillarTop),
+func topRunners() []*runner {
+	return []*runner{
+		declare(function.Info{Name: "pillar.show_top", Effect: function.Reads, Example: "web1",
+			Doc: "Render the pillar's top files for a minion, and show every target in them, whether or not it matches."}, showPillarTop),
+	}
 }
 
 type pillarTopArgs struct {

@@ -20,7 +20,12 @@ import (
 )
 
 // Functions returns every function that a minion runs.
-var Functions = sync.OnceValue(func() *modules.Registry { return catalog.Functions(ownFunctions...) })
+var Functions func() *modules.Registry
+
+// It is set here because the minion's own functions refer to it.
+func init() {
+	Functions = sync.OnceValue(func() *modules.Registry { return catalog.FunctionsWith(ownFunctions) })
+}
 
 // An upstream gives a minion its files, pillar and settings: a master, or this host's folders.
 type upstream interface {

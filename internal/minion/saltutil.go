@@ -18,11 +18,8 @@ import (
 )
 
 // ownFunctions are those that look into the minion itself.
-var ownFunctions []*modules.Func
-
-// They are set here because they refer to the registry that holds them.
-func init() {
-	ownFunctions = []*modules.Func{
+func ownFunctions() []*modules.Func {
+	return append([]*modules.Func{
 		modules.Declare(function.Info{Name: "saltutil.running", Effect: function.Reads, Doc: "List the jobs that this minion is running."}, listJobs),
 		modules.Declare(function.Info{Name: "saltutil.is_running", Effect: function.Reads, Example: "'state.*'", Doc: "List the running jobs whose function matches a glob."}, listJobsOf),
 		modules.Declare(function.Info{Name: "saltutil.find_job", Effect: function.Reads, Example: "20270104120000000000", Doc: "Describe a running job, or return an empty map."}, findJob),
@@ -34,8 +31,7 @@ func init() {
 		declareSignalAll("kill", syscall.SIGKILL), declareSignalAll("term", syscall.SIGTERM),
 		modules.Declare(function.Info{Name: "saltutil.refresh_pillar", Effect: function.Reads, Doc: "Check that the pillar compiles.\nEvery job gets the current pillar without this."}, refreshPillar),
 		modules.Declare(function.Info{Name: "saltutil.refresh_grains", Effect: function.Reads, Doc: "Look at the host again, and report its grains to the master."}, refreshGrains),
-	}
-	ownFunctions = append(ownFunctions, clearFunctions()...)
+	}, clearFunctions()...)
 }
 
 func currentJob(h *modules.Host) (*job, error) {

@@ -28,7 +28,7 @@ func TestMain(m *testing.M) {
 }
 
 func newHost(t testing.TB, setup moduletest.Setup) *modules.Host {
-	setup.Functions = append(setup.Functions, slsutil.Functions, defaults.Functions, log.Functions, hashutil.Functions, random.Functions)
+	setup.Functions = append(setup.Functions, slsutil.Functions(), defaults.Functions(), log.Functions(), hashutil.Functions(), random.Functions())
 	setup.Grains = value.MapOf("id", "solo")
 	return moduletest.NewHost(t, setup)
 }

@@ -15,7 +15,9 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{listAliases, getTarget, hasTarget, setTarget, rmAlias}
+func Functions() []*modules.Func {
+	return []*modules.Func{listAliases(), getTarget(), hasTarget(), setTarget(), rmAlias()}
+}
 
 // Path returns the path of the aliases file, which is the option aliases.file.
 func Path(h *modules.Host) (string, error) {
@@ -62,28 +64,38 @@ type targetArgs struct {
 	Target Target `arg:"target,required" doc:"Where its mail goes, or a list."`
 }
 
-var listAliases = modules.Declare(function.Info{
-	Name: "aliases.list_aliases", Effect: function.Reads, Output: "yaml", Doc: "Return the target of each mail alias.",
-}, read)
+func listAliases() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "aliases.list_aliases", Effect: function.Reads, Output: "yaml", Doc: "Return the target of each mail alias.",
+	}, read)
+}
 
-var getTarget = modules.Declare(function.Info{
-	Name: "aliases.get_target", Effect: function.Reads, Output: "txt", Doc: "Return the target of a mail alias, or ''.", Example: "postmaster",
-}, func(h *modules.Host, a aliasArgs) (value.Value, error) {
-	targets, err := read(h, modules.NoArgs{})
-	return cmp.Or(targets.At(a.Alias), value.Value(value.String(""))), err
-})
+func getTarget() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "aliases.get_target", Effect: function.Reads, Output: "txt", Doc: "Return the target of a mail alias, or ''.", Example: "postmaster",
+	}, func(h *modules.Host, a aliasArgs) (value.Value, error) {
+		targets, err := read(h, modules.NoArgs{})
+		return cmp.Or(targets.At(a.Alias), value.Value(value.String(""))), err
+	})
+}
 
-var hasTarget = modules.Declare(function.Info{
-	Name: "aliases.has_target", Effect: function.Reads, Output: "txt", Doc: "Say whether a mail alias has this target.", Example: "postmaster root",
-}, func(h *modules.Host, a targetArgs) (bool, error) {
-	targets, err := read(h, modules.NoArgs{})
-	return targets.At(a.Alias) == value.String(a.Target.String()), err
-})
+func hasTarget() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "aliases.has_target", Effect: function.Reads, Output: "txt", Doc: "Say whether a mail alias has this target.", Example: "postmaster root",
+	}, func(h *modules.Host, a targetArgs) (bool, error) {
+		targets, err := read(h, modules.NoArgs{})
+		return targets.At(a.Alias) == value.String(a.Target.String()), err
+	})
+}
 
-var setTarget = modules.Declare(function.Info{
-	Name: "aliases.set_target", Output: "txt", Doc: "Set the target of a mail alias, and run newaliases.", Example: "postmaster root",
-}, func(h *modules.Host, a targetArgs) (bool, error) { return edit(h, Setting(a.Alias, a.Target)) })
+func setTarget() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "aliases.set_target", Output: "txt", Doc: "Set the target of a mail alias, and run newaliases.", Example: "postmaster root",
+	}, func(h *modules.Host, a targetArgs) (bool, error) { return edit(h, Setting(a.Alias, a.Target)) })
+}
 
-var rmAlias = modules.Declare(function.Info{
-	Name: "aliases.rm_alias", Output: "txt", Doc: "Remove a mail alias, and run newaliases.", Example: "postmaster",
-}, func(h *modules.Host, a aliasArgs) (bool, error) { return edit(h, Removing(a.Alias)) })
+func rmAlias() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "aliases.rm_alias", Output: "txt", Doc: "Remove a mail alias, and run newaliases.", Example: "postmaster",
+	}, func(h *modules.Host, a aliasArgs) (bool, error) { return edit(h, Removing(a.Alias)) })
+}

@@ -14,7 +14,7 @@ import (
 func TestFunctions(t *testing.T) {
 	t.Setenv("PATH", t.TempDir()) // without the host's newaliases
 	h := moduletest.NewHost(t, moduletest.Setup{
-		Functions: [][]*modules.Func{Functions, config.Functions}, Settings: value.MapOf("aliases.file", filepath.Join(t.TempDir(), "aliases")),
+		Functions: [][]*modules.Func{Functions(), config.Functions()}, Settings: value.MapOf("aliases.file", filepath.Join(t.TempDir(), "aliases")),
 	})
 	for _, c := range []struct {
 		name, want string

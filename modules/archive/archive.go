@@ -17,7 +17,13 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{list, isEncrypted, unzip, zipFunc, tarFunc, gzipFunc, gunzip}
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		list(), isEncrypted(), unzip(), zipFunc(), tarFunc(),
+		compressor("gzip", "Compress a file with the program gzip, and return the lines that it prints.", "/tmp/dump.sql"),
+		compressor("gunzip", "Decompress a file with the program gunzip, and return the lines that it prints.", "/tmp/dump.sql.gz"),
+	}
+}
 
 // MaxMembers is the most files, folders and links that an archive may hold.
 const MaxMembers = 2 << 20

@@ -17,7 +17,7 @@ func TestFunctions(t *testing.T) {
 	dir := t.TempDir()
 	in := func(name string) string { return filepath.Join(dir, name) }
 	moduletest.WriteFiles(t, dir, map[string]string{"app/a": "one", "app/bin/b": "two", "--help": ""})
-	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions}})
+	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions()}})
 	for _, c := range []struct {
 		name, want string
 		args       function.Args

@@ -95,43 +95,47 @@ type listArgs struct {
 	fetchArgs
 }
 
-var list = modules.Declare(function.Info{
-	Name: "archive.list", Effect: function.Reads, Doc: "Return the names in a tar or zip file.", Example: "salt://app.tar.gz",
-}, func(h *modules.Host, a listArgs) (value.Value, error) {
-	format, err := FormatOf(a.Format, a.Name)
-	if err != nil {
-		return nil, err
-	}
-	content, err := a.open(h, a.Name)
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	members, err := Archive{File: content, Format: format, NamesOnly: true}.Members(h.Ctx)
-	l := ListingOf(format, Options{Strip: a.Strip}.Placed(members))
-	if a.Verbose {
-		return value.Of(l), err
-	}
-	return value.Of(slices.Sorted(slices.Values(slices.Concat(l.Folders, l.Files, l.Links)))), err
-})
+func list() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "archive.list", Effect: function.Reads, Doc: "Return the names in a tar or zip file.", Example: "salt://app.tar.gz",
+	}, func(h *modules.Host, a listArgs) (value.Value, error) {
+		format, err := FormatOf(a.Format, a.Name)
+		if err != nil {
+			return nil, err
+		}
+		content, err := a.open(h, a.Name)
+		if err != nil {
+			return nil, err
+		}
+		defer content.Close()
+		members, err := Archive{File: content, Format: format, NamesOnly: true}.Members(h.Ctx)
+		l := ListingOf(format, Options{Strip: a.Strip}.Placed(members))
+		if a.Verbose {
+			return value.Of(l), err
+		}
+		return value.Of(slices.Sorted(slices.Values(slices.Concat(l.Folders, l.Files, l.Links)))), err
+	})
+}
 
 type isEncryptedArgs struct {
 	locationArgs
 	fetchArgs
 }
 
-var isEncrypted = modules.Declare(function.Info{
-	Name: "archive.is_encrypted", Effect: function.Reads, Doc: "Say whether a zip file needs a password.", Example: "salt://app.zip",
-}, func(h *modules.Host, a isEncryptedArgs) (bool, error) {
-	content, err := a.open(h, a.Name)
-	if err != nil {
-		return false, err
-	}
-	defer content.Close()
-	info, err := content.Stat()
-	if err != nil {
-		return false, err
-	}
-	members, err := openZip(content, info.Size())
-	return err == nil && slices.ContainsFunc(members.File, func(m *zip.File) bool { return m.Flags&flagEncrypted != 0 }), err
-})
+func isEncrypted() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "archive.is_encrypted", Effect: function.Reads, Doc: "Say whether a zip file needs a password.", Example: "salt://app.zip",
+	}, func(h *modules.Host, a isEncryptedArgs) (bool, error) {
+		content, err := a.open(h, a.Name)
+		if err != nil {
+			return false, err
+		}
+		defer content.Close()
+		info, err := content.Stat()
+		if err != nil {
+			return false, err
+		}
+		members, err := openZip(content, info.Size())
+		return err == nil && slices.ContainsFunc(members.File, func(m *zip.File) bool { return m.Flags&flagEncrypted != 0 }), err
+	})
+}

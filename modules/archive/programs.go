@@ -41,19 +41,21 @@ type tarArgs struct {
 	runasArgs
 }
 
-var tarFunc = modules.Declare(function.Info{
-	Name: "archive.tar", Lacks: []string{"template"},
-	Doc: "Run the program tar, and return the lines that it prints.", Example: "czf /tmp/etc.tar.gz etc cwd=/",
-}, func(h *modules.Host, a tarArgs) ([]string, error) {
-	if strings.TrimSpace(a.Options) == "" {
-		return nil, errors.New("Tar options can not be empty")
-	}
-	args := slices.Concat([]string{"tar"}, strings.Fields(a.Options), []string{operand(string(a.Archive))})
-	if a.Dest != "" {
-		args = append(args, "--directory="+string(a.Dest))
-	}
-	return a.lines(h, string(a.Folder), slices.Concat(args, []string{"--"}, a.Sources.expanded(string(a.Folder))))
-})
+func tarFunc() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "archive.tar", Lacks: []string{"template"},
+		Doc: "Run the program tar, and return the lines that it prints.", Example: "czf /tmp/etc.tar.gz etc cwd=/",
+	}, func(h *modules.Host, a tarArgs) ([]string, error) {
+		if strings.TrimSpace(a.Options) == "" {
+			return nil, errors.New("Tar options can not be empty")
+		}
+		args := slices.Concat([]string{"tar"}, strings.Fields(a.Options), []string{operand(string(a.Archive))})
+		if a.Dest != "" {
+			args = append(args, "--directory="+string(a.Dest))
+		}
+		return a.lines(h, string(a.Folder), slices.Concat(args, []string{"--"}, a.Sources.expanded(string(a.Folder))))
+	})
+}
 
 type compressArgs struct {
 	Path file.Path `arg:"sourcefile,required" alias:"gzipfile" doc:"The file, which the result replaces."`
@@ -67,8 +69,3 @@ func compressor(program, doc, example string) *modules.Func {
 			return a.lines(h, "", slices.Concat([]string{program}, strings.Fields(a.Options), []string{operand(string(a.Path))}))
 		})
 }
-
-var (
-	gzipFunc = compressor("gzip", "Compress a file with the program gzip, and return the lines that it prints.", "/tmp/dump.sql")
-	gunzip   = compressor("gunzip", "Decompress a file with the program gunzip, and return the lines that it prints.", "/tmp/dump.sql.gz")
-)

@@ -75,33 +75,35 @@ type unzipArgs struct {
 	UnpackArgs
 }
 
-var unzip = modules.Declare(function.Info{
-	Name: "archive.unzip", Aliases: []string{"archive.cmd_unzip"}, Lacks: []string{"template", "runas"},
-	Doc: "Unpack a zip file, and return the names.", Example: "/tmp/app.zip /opt/app",
-}, func(h *modules.Host, a unzipArgs) ([]string, error) {
-	options, err := a.For(Zip)
-	if err != nil {
-		return nil, err
-	}
-	options.Exclude = append(options.Exclude, a.Excludes...)
-	content, err := os.Open(string(a.Archive))
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	zipped := Archive{File: content, Format: Zip, Password: a.Password}
-	members, err := zipped.Members(h.Ctx)
-	if err == nil {
-		err = Check(options.Placed(members))
-	}
-	if err == nil {
-		err = file.Perms{}.MakeFolders(h, string(a.Folder))
-	}
-	if err == nil {
-		members, err = zipped.Extract(h, string(a.Folder), options)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("Cannot unpack %s: %w", a.Archive, err)
-	}
-	return a.Trim.Names(Zip, members, true), nil
-})
+func unzip() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "archive.unzip", Aliases: []string{"archive.cmd_unzip"}, Lacks: []string{"template", "runas"},
+		Doc: "Unpack a zip file, and return the names.", Example: "/tmp/app.zip /opt/app",
+	}, func(h *modules.Host, a unzipArgs) ([]string, error) {
+		options, err := a.For(Zip)
+		if err != nil {
+			return nil, err
+		}
+		options.Exclude = append(options.Exclude, a.Excludes...)
+		content, err := os.Open(string(a.Archive))
+		if err != nil {
+			return nil, err
+		}
+		defer content.Close()
+		zipped := Archive{File: content, Format: Zip, Password: a.Password}
+		members, err := zipped.Members(h.Ctx)
+		if err == nil {
+			err = Check(options.Placed(members))
+		}
+		if err == nil {
+			err = file.Perms{}.MakeFolders(h, string(a.Folder))
+		}
+		if err == nil {
+			members, err = zipped.Extract(h, string(a.Folder), options)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("Cannot unpack %s: %w", a.Archive, err)
+		}
+		return a.Trim.Names(Zip, members, true), nil
+	})
+}

@@ -64,26 +64,28 @@ type zipArgs struct {
 	Zip64   bool      `arg:"zip64" doc:"Makes no difference: the large format is used where it is needed."`
 }
 
-var zipFunc = modules.Declare(function.Info{
-	Name: "archive.zip", Aliases: []string{"archive.cmd_zip"}, Lacks: []string{"template", "runas"},
-	Doc: "Make a zip file, and return the names in it. A link within a folder is stored as a link.", Example: "/tmp/app.zip app cwd=/opt",
-}, func(h *modules.Host, a zipArgs) ([]string, error) {
-	if a.Folder != "" && !filepath.IsAbs(string(a.Folder)) {
-		return nil, errors.New("cwd must be absolute")
-	}
-	members, err := a.gather()
-	if err != nil {
-		return nil, err
-	}
-	content, sink := io.Pipe()
-	defer content.Close()
-	go func() { sink.CloseWithError(writeZip(sink, members)) }()
-	names := make([]string, len(members))
-	for i, m := range members {
-		names[i] = m.name
-	}
-	return names, atomicfile.Replace(string(a.Archive), content, file.Perms{}.Options(h))
-})
+func zipFunc() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "archive.zip", Aliases: []string{"archive.cmd_zip"}, Lacks: []string{"template", "runas"},
+		Doc: "Make a zip file, and return the names in it. A link within a folder is stored as a link.", Example: "/tmp/app.zip app cwd=/opt",
+	}, func(h *modules.Host, a zipArgs) ([]string, error) {
+		if a.Folder != "" && !filepath.IsAbs(string(a.Folder)) {
+			return nil, errors.New("cwd must be absolute")
+		}
+		members, err := a.gather()
+		if err != nil {
+			return nil, err
+		}
+		content, sink := io.Pipe()
+		defer content.Close()
+		go func() { sink.CloseWithError(writeZip(sink, members)) }()
+		names := make([]string, len(members))
+		for i, m := range members {
+			names[i] = m.name
+		}
+		return names, atomicfile.Replace(string(a.Archive), content, file.Perms{}.Options(h))
+	})
+}
 
 // input is a file, folder or link that goes into a zip file.
 type input struct {

@@ -11,18 +11,20 @@ import (
 )
 
 // Functions are the beacons.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "beacons.list", Effect: function.Reads, Doc: "List the beacons."}, list),
-	modules.Declare(function.Info{Name: "beacons.list_available", Effect: function.Reads, Doc: "List the kinds of beacon."},
-		func(_ *modules.Host, args formArgs) (value.Value, error) { return args.shown(value.Of(beacon.Kinds)) }),
-	modules.Declare(function.Info{Name: "beacons.add", Example: "diskusage '[{/: 90%}, {interval: 60}]'",
-		Doc: "Start a beacon.\nLike every change, it holds until the minion starts again, unless it is saved."}, add),
-	modules.Declare(function.Info{Name: "beacons.modify", Example: "diskusage '[{/: 80%}]'", Doc: "Replace the settings of a beacon."}, modify),
-	modules.Declare(function.Info{Name: "beacons.delete", Example: "diskusage", Doc: "Remove a beacon."}, remove),
-	modules.Declare(function.Info{Name: "beacons.reset", Doc: "Remove every beacon but those in the pillar."}, reset),
-	modules.Declare(function.Info{Name: "beacons.save", Doc: "Write the beacons, apart from those in the pillar, to minion.d/beacons.conf."}, save),
-	declareSwitch("enable", "Enabled", true), declareSwitch("disable", "Disabled", false),
-	declareBeaconSwitch("enable", "Enabled", true), declareBeaconSwitch("disable", "Disabled", false),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "beacons.list", Effect: function.Reads, Doc: "List the beacons."}, list),
+		modules.Declare(function.Info{Name: "beacons.list_available", Effect: function.Reads, Doc: "List the kinds of beacon."},
+			func(_ *modules.Host, args formArgs) (value.Value, error) { return args.shown(value.Of(beacon.Kinds)) }),
+		modules.Declare(function.Info{Name: "beacons.add", Example: "diskusage '[{/: 90%}, {interval: 60}]'",
+			Doc: "Start a beacon.\nLike every change, it holds until the minion starts again, unless it is saved."}, add),
+		modules.Declare(function.Info{Name: "beacons.modify", Example: "diskusage '[{/: 80%}]'", Doc: "Replace the settings of a beacon."}, modify),
+		modules.Declare(function.Info{Name: "beacons.delete", Example: "diskusage", Doc: "Remove a beacon."}, remove),
+		modules.Declare(function.Info{Name: "beacons.reset", Doc: "Remove every beacon but those in the pillar."}, reset),
+		modules.Declare(function.Info{Name: "beacons.save", Doc: "Write the beacons, apart from those in the pillar, to minion.d/beacons.conf."}, save),
+		declareSwitch("enable", "Enabled", true), declareSwitch("disable", "Disabled", false),
+		declareBeaconSwitch("enable", "Enabled", true), declareBeaconSwitch("disable", "Disabled", false),
+	}
 }
 
 type formArgs struct {

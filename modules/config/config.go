@@ -13,23 +13,25 @@ import (
 )
 
 // Functions are the config.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "config.get", Effect: function.Pure, Example: "db:port 5432",
-		Doc: "Return a value from the settings, the grains or the pillar: the first that has it."}, get),
-	modules.Declare(function.Info{Name: "config.option", Effect: function.Pure, Example: "mysql.host",
-		Doc: "As config.get, for a name that is not nested, or a glob of names."}, option),
-	modules.Declare(function.Info{Name: "config.merge", Effect: function.Pure, Example: "schedule",
-		Doc: "Return a value from the settings, joined with the pillar's if both are maps or lists."}, mergeOption),
-	modules.Declare(function.Info{Name: "config.items", Effect: function.Pure,
-		Doc: "Return every setting, with the grains and the pillar."}, Items),
-	modules.Declare(function.Info{Name: "config.dot_vals", Effect: function.Pure, Example: "mysql",
-		Doc: "Return the settings whose names start with a word and a dot."}, dotVals),
-	modules.Declare(function.Info{Name: "config.backup_mode", Effect: function.Pure,
-		Doc: "Return the given backup mode, or else the configured one."}, backupMode),
-	modules.Declare(function.Info{Name: "config.manage_mode", Effect: function.Pure, Example: "644",
-		Doc: "Return a file mode as text of at least four digits."}, manageMode),
-	modules.Declare(function.Info{Name: "config.valid_fileproto", Effect: function.Pure, Example: "salt://motd",
-		Doc: "Say whether a URL has a scheme that Salt takes for a file's source."}, validFileproto),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "config.get", Effect: function.Pure, Example: "db:port 5432",
+			Doc: "Return a value from the settings, the grains or the pillar: the first that has it."}, get),
+		modules.Declare(function.Info{Name: "config.option", Effect: function.Pure, Example: "mysql.host",
+			Doc: "As config.get, for a name that is not nested, or a glob of names."}, option),
+		modules.Declare(function.Info{Name: "config.merge", Effect: function.Pure, Example: "schedule",
+			Doc: "Return a value from the settings, joined with the pillar's if both are maps or lists."}, mergeOption),
+		modules.Declare(function.Info{Name: "config.items", Effect: function.Pure,
+			Doc: "Return every setting, with the grains and the pillar."}, Items),
+		modules.Declare(function.Info{Name: "config.dot_vals", Effect: function.Pure, Example: "mysql",
+			Doc: "Return the settings whose names start with a word and a dot."}, dotVals),
+		modules.Declare(function.Info{Name: "config.backup_mode", Effect: function.Pure,
+			Doc: "Return the given backup mode, or else the configured one."}, backupMode),
+		modules.Declare(function.Info{Name: "config.manage_mode", Effect: function.Pure, Example: "644",
+			Doc: "Return a file mode as text of at least four digits."}, manageMode),
+		modules.Declare(function.Info{Name: "config.valid_fileproto", Effect: function.Pure, Example: "salt://motd",
+			Doc: "Say whether a URL has a scheme that Salt takes for a file's source."}, validFileproto),
+	}
 }
 
 // Items returns Salt's "opts".

@@ -11,7 +11,7 @@ import (
 
 func TestConfig(t *testing.T) {
 	moduletest.Templates(t, moduletest.Setup{
-		Functions: [][]*modules.Func{config.Functions},
+		Functions: [][]*modules.Func{config.Functions()},
 		Settings:  value.MapOf("oven", value.MapOf("heat", 1), "db.host", "here", "days", []int{1}),
 		Grains:    value.MapOf("oven", value.MapOf("heat", 2, "door", 2), "os", "Debian"),
 		Pillar:    value.MapOf("oven", value.MapOf("heat", 3, "fan", 3), "db.port", 5, "days", []int{3}, "app", value.NewMap(0)),

@@ -22,10 +22,12 @@ type cacheFileArgs struct {
 	UseETag   bool   `arg:"use_etag" doc:"Download again only if the server's ETag has changed."`
 }
 
-var cacheFile = modules.Declare(function.Info{
-	Name: "cp.cache_file", Example: "salt://motd",
-	Doc: "Copy a file into the cache, and return the copy's path, or False if there is no such file.",
-}, cache)
+func cacheFile() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.cache_file", Example: "salt://motd",
+		Doc: "Copy a file into the cache, and return the copy's path, or False if there is no such file.",
+	}, cache)
+}
 
 func cache(h *modules.Host, a cacheFileArgs) (value.Value, error) {
 	args := fetch.Args{Source: fetch.Sources{{URL: a.URL, Hash: a.Hash}}, KeepSource: true, VerifySSL: a.VerifySSL, UseETag: a.UseETag}
@@ -42,19 +44,21 @@ type cacheFilesArgs struct {
 	fetch.EnvArgs
 }
 
-var cacheFiles = modules.Declare(function.Info{
-	Name: "cp.cache_files", Doc: "Do cp.cache_file for several files.", Example: "salt://motd,salt://issue",
-}, func(h *modules.Host, a cacheFilesArgs) ([]value.Value, error) {
-	if len(a.URLs) == 1 {
-		a.URLs = strings.Split(a.URLs[0], ",")
-	}
-	paths := make([]value.Value, len(a.URLs))
-	var err error
-	for i := 0; i < len(paths) && err == nil; i++ {
-		paths[i], err = cache(h, cacheFileArgs{urlEnvArgs: urlEnvArgs{urlArgs{a.URLs[i]}, a.EnvArgs}, VerifySSL: true})
-	}
-	return paths, err
-})
+func cacheFiles() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.cache_files", Doc: "Do cp.cache_file for several files.", Example: "salt://motd,salt://issue",
+	}, func(h *modules.Host, a cacheFilesArgs) ([]value.Value, error) {
+		if len(a.URLs) == 1 {
+			a.URLs = strings.Split(a.URLs[0], ",")
+		}
+		paths := make([]value.Value, len(a.URLs))
+		var err error
+		for i := 0; i < len(paths) && err == nil; i++ {
+			paths[i], err = cache(h, cacheFileArgs{urlEnvArgs: urlEnvArgs{urlArgs{a.URLs[i]}, a.EnvArgs}, VerifySSL: true})
+		}
+		return paths, err
+	})
+}
 
 type cacheDirArgs struct {
 	urlEnvArgs
@@ -62,15 +66,19 @@ type cacheDirArgs struct {
 	file.Filter
 }
 
-var cacheDir = modules.Declare(function.Info{
-	Name: "cp.cache_dir", Doc: "Copy a folder of the state tree into the cache, and list the copies.", Example: "salt://site",
-}, cacheTree)
+func cacheDir() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.cache_dir", Doc: "Copy a folder of the state tree into the cache, and list the copies.", Example: "salt://site",
+	}, cacheTree)
+}
 
-var cacheMaster = modules.Declare(function.Info{
-	Name: "cp.cache_master", Doc: "Copy a whole environment into the cache, and list the copies.",
-}, func(h *modules.Host, a fetch.EnvArgs) ([]string, error) {
-	return cacheTree(h, cacheDirArgs{urlEnvArgs: urlEnvArgs{urlArgs{"salt://"}, a}})
-})
+func cacheMaster() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.cache_master", Doc: "Copy a whole environment into the cache, and list the copies.",
+	}, func(h *modules.Host, a fetch.EnvArgs) ([]string, error) {
+		return cacheTree(h, cacheDirArgs{urlEnvArgs: urlEnvArgs{urlArgs{"salt://"}, a}})
+	})
+}
 
 func cacheTree(h *modules.Host, a cacheDirArgs) ([]string, error) {
 	t, err := readTree(a.On(h), a.URL, a.Filter)
@@ -92,51 +100,57 @@ func cacheTree(h *modules.Host, a cacheDirArgs) ([]string, error) {
 	return paths, err
 }
 
-var isCached = modules.Declare(function.Info{
-	Name: "cp.is_cached", Effect: function.Reads, Doc: "Return the path of a file's copy in the cache, or ''.", Example: "salt://motd",
-}, func(h *modules.Host, a urlEnvArgs) (string, error) {
-	path := fetch.CachePath(a.On(h), a.URL)
-	if _, err := os.Stat(path); err != nil || path == a.URL {
-		return "", nil
-	}
-	return path, nil
-})
-
-var hashFile = modules.Declare(function.Info{
-	Name: "cp.hash_file", Effect: function.Reads, Example: "salt://motd",
-	Doc: "Return a file's digest, of the type that the setting hash_type names, or '' if there is no such file.",
-}, func(h *modules.Host, a urlEnvArgs) (value.Value, error) {
-	found, err := fetch.Get(a.On(h), a.URL)
-	if err != nil {
-		return orIfMissing("", err, value.String(""))
-	}
-	sum, err := found.Digest()
-	if kind := h.Config.Text("hash_type"); err == nil && kind != sum.Type {
-		var path string
-		if path, err = found.Path(); err == nil {
-			sum, err = fetch.SumFile(kind, path)
+func isCached() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.is_cached", Effect: function.Reads, Doc: "Return the path of a file's copy in the cache, or ''.", Example: "salt://motd",
+	}, func(h *modules.Host, a urlEnvArgs) (string, error) {
+		path := fetch.CachePath(a.On(h), a.URL)
+		if _, err := os.Stat(path); err != nil || path == a.URL {
+			return "", nil
 		}
-	}
-	return value.Of(sum), err
-})
+		return path, nil
+	})
+}
+
+func hashFile() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.hash_file", Effect: function.Reads, Example: "salt://motd",
+		Doc: "Return a file's digest, of the type that the setting hash_type names, or '' if there is no such file.",
+	}, func(h *modules.Host, a urlEnvArgs) (value.Value, error) {
+		found, err := fetch.Get(a.On(h), a.URL)
+		if err != nil {
+			return orIfMissing("", err, value.String(""))
+		}
+		sum, err := found.Digest()
+		if kind := h.Config.Text("hash_type"); err == nil && kind != sum.Type {
+			var path string
+			if path, err = found.Path(); err == nil {
+				sum, err = fetch.SumFile(kind, path)
+			}
+		}
+		return value.Of(sum), err
+	})
+}
 
 type statFileArgs struct {
 	urlEnvArgs
 	Octal bool `arg:"octal" default:"True" doc:"If false, return the kernel's number, with the bits for the type."`
 }
 
-var statFile = modules.Declare(function.Info{
-	Name: "cp.stat_file", Effect: function.Reads, Doc: "Return a file's mode, or None if there is no such file.", Example: "salt://tools/deploy",
-}, func(h *modules.Host, a statFileArgs) (value.Value, error) {
-	found, err := fetch.Get(a.On(h), a.URL)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) || err == nil && found.Mode == nil:
-		return nil, nil
-	case err != nil:
-		return nil, err
-	case a.Octal:
-		return value.String(file.ModeOf(*found.Mode)), nil
-	}
-	bits, err := strconv.ParseInt(string(file.ModeOf(*found.Mode)), 8, 64)
-	return value.Int(syscall.S_IFREG | bits), err
-})
+func statFile() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.stat_file", Effect: function.Reads, Doc: "Return a file's mode, or None if there is no such file.", Example: "salt://tools/deploy",
+	}, func(h *modules.Host, a statFileArgs) (value.Value, error) {
+		found, err := fetch.Get(a.On(h), a.URL)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || err == nil && found.Mode == nil:
+			return nil, nil
+		case err != nil:
+			return nil, err
+		case a.Octal:
+			return value.String(file.ModeOf(*found.Mode)), nil
+		}
+		bits, err := strconv.ParseInt(string(file.ModeOf(*found.Mode)), 8, 64)
+		return value.Int(syscall.S_IFREG | bits), err
+	})
+}

@@ -11,10 +11,12 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	getFile, getURL, getTemplate, getDir, getFileStr,
-	cacheFile, cacheFiles, cacheDir, cacheMaster, isCached, hashFile, statFile,
-	listMaster, listMasterDirs, listMasterSymlinks, listStates, envs,
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		getFile(), getURL(), getTemplate(), getDir(), getFileStr(),
+		cacheFile(), cacheFiles(), cacheDir(), cacheMaster(), isCached(), hashFile(), statFile(),
+		listMaster(), listMasterDirs(), listMasterSymlinks(), listStates(), envs(),
+	}
 }
 
 type urlArgs struct {

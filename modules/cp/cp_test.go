@@ -14,7 +14,7 @@ import (
 
 func TestFunctions(t *testing.T) {
 	h, dir := moduletest.NewHost(t, moduletest.Setup{
-		Functions: [][]*modules.Func{Functions}, Grains: value.MapOf("id", "solo"), Settings: value.MapOf("hash_type", "md5"),
+		Functions: [][]*modules.Func{Functions()}, Grains: value.MapOf("id", "solo"), Settings: value.MapOf("hash_type", "md5"),
 		Tree: map[string]string{"docs/a": "", "docs/deep/b": "b", "card": "{{ grains.id }} {{ n }}", "shop/init.sls": "", "shop/till.sls": ""},
 	}), t.TempDir()
 	short := strings.NewReplacer(dir, "@", h.Config.DataPath("files", "base"), "CACHE")

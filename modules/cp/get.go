@@ -93,20 +93,22 @@ type getFileArgs struct {
 	namesArgs
 }
 
-var getFile = modules.Declare(function.Info{
-	Name: "cp.get_file", Doc: "Copy a file to this host, and return its path: '' if there is no such file, False if the folder for it is missing.", Example: "salt://motd /etc/motd",
-}, func(h *modules.Host, a getFileArgs) (value.Value, error) {
-	h = a.On(h)
-	if err := a.render(h, &a.transferArgs); err != nil {
-		return nil, err
-	}
-	dest, err := a.deliver(h, fetch.Source{URL: a.URL}, a.Dest)
-	if errors.Is(err, errNoParent) {
-		h.Log.Error(err.Error())
-		return value.Bool(false), modules.Exit(1)
-	}
-	return orIfMissing(dest, err, value.String(""))
-})
+func getFile() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.get_file", Doc: "Copy a file to this host, and return its path: '' if there is no such file, False if the folder for it is missing.", Example: "salt://motd /etc/motd",
+	}, func(h *modules.Host, a getFileArgs) (value.Value, error) {
+		h = a.On(h)
+		if err := a.render(h, &a.transferArgs); err != nil {
+			return nil, err
+		}
+		dest, err := a.deliver(h, fetch.Source{URL: a.URL}, a.Dest)
+		if errors.Is(err, errNoParent) {
+			h.Log.Error(err.Error())
+			return value.Bool(false), modules.Exit(1)
+		}
+		return orIfMissing(dest, err, value.String(""))
+	})
+}
 
 type getURLArgs struct {
 	urlArgs
@@ -116,16 +118,18 @@ type getURLArgs struct {
 	Hash string `arg:"source_hash" doc:"The file's digest."`
 }
 
-var getURL = modules.Declare(function.Info{
-	Name: "cp.get_url", Doc: "Download a file, and return its path.", Example: "https://example.com/app.tar /tmp/app.tar",
-}, func(h *modules.Host, a getURLArgs) (value.Value, error) {
-	from := fetch.Source{URL: a.URL, Hash: a.Hash}
-	if a.Dest == nil {
-		return textOf(a.On(h), from)
-	}
-	dest, err := a.deliver(a.On(h), from, value.Str(a.Dest))
-	return orIfMissing(dest, err, value.Bool(false))
-})
+func getURL() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.get_url", Doc: "Download a file, and return its path.", Example: "https://example.com/app.tar /tmp/app.tar",
+	}, func(h *modules.Host, a getURLArgs) (value.Value, error) {
+		from := fetch.Source{URL: a.URL, Hash: a.Hash}
+		if a.Dest == nil {
+			return textOf(a.On(h), from)
+		}
+		dest, err := a.deliver(a.On(h), from, value.Str(a.Dest))
+		return orIfMissing(dest, err, value.Bool(false))
+	})
+}
 
 func textOf(h *modules.Host, from fetch.Source) (value.Value, error) {
 	var text string
@@ -141,11 +145,13 @@ type urlEnvArgs struct {
 	fetch.EnvArgs
 }
 
-var getFileStr = modules.Declare(function.Info{
-	Name: "cp.get_file_str", Effect: function.Reads, Doc: "Return a file's content, or False if there is no such file.", Example: "salt://motd",
-}, func(h *modules.Host, a urlEnvArgs) (value.Value, error) {
-	return textOf(a.On(h), fetch.Source{URL: a.URL})
-})
+func getFileStr() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.get_file_str", Effect: function.Reads, Doc: "Return a file's content, or False if there is no such file.", Example: "salt://motd",
+	}, func(h *modules.Host, a urlEnvArgs) (value.Value, error) {
+		return textOf(a.On(h), fetch.Source{URL: a.URL})
+	})
+}
 
 type getTemplateArgs struct {
 	transferArgs
@@ -156,31 +162,33 @@ type getTemplateArgs struct {
 	Variables *value.Map `arg:"kwargs,keywords" doc:"More of them."`
 }
 
-var getTemplate = modules.Declare(function.Info{
-	Name: "cp.get_template", Example: "salt://motd.jinja /etc/motd",
-	Doc: "Render a template into a file, and return its path, or '' if there is no such template.",
-}, func(h *modules.Host, a getTemplateArgs) (value.Value, error) {
-	h = a.On(h)
-	found, err := fetch.Get(h, a.URL)
-	if err != nil {
-		return orIfMissing("", err, value.String(""))
-	}
-	a.Variables.Update(a.Context)
-	text, err := found.Render(h, a.Template, a.Variables)
-	if err != nil {
-		return nil, err
-	}
-	if a.Dest == "" {
-		dest := h.Config.DataPath("rendered", filepath.Clean("/"+h.Saltenv), filepath.Clean("/"+found.URL))
-		return value.String(dest), fetch.Store(dest, strings.NewReader(text))
-	}
-	dest, err := a.place(h, found.URL, a.Dest)
-	if err != nil {
-		return nil, err
-	}
-	// As in Salt, a new file is private: it may hold pillar.
-	return value.String(dest), atomicfile.Replace(dest, strings.NewReader(text), atomicfile.Options{NewMode: 0o600})
-})
+func getTemplate() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.get_template", Example: "salt://motd.jinja /etc/motd",
+		Doc: "Render a template into a file, and return its path, or '' if there is no such template.",
+	}, func(h *modules.Host, a getTemplateArgs) (value.Value, error) {
+		h = a.On(h)
+		found, err := fetch.Get(h, a.URL)
+		if err != nil {
+			return orIfMissing("", err, value.String(""))
+		}
+		a.Variables.Update(a.Context)
+		text, err := found.Render(h, a.Template, a.Variables)
+		if err != nil {
+			return nil, err
+		}
+		if a.Dest == "" {
+			dest := h.Config.DataPath("rendered", filepath.Clean("/"+h.Saltenv), filepath.Clean("/"+found.URL))
+			return value.String(dest), fetch.Store(dest, strings.NewReader(text))
+		}
+		dest, err := a.place(h, found.URL, a.Dest)
+		if err != nil {
+			return nil, err
+		}
+		// As in Salt, a new file is private: it may hold pillar.
+		return value.String(dest), atomicfile.Replace(dest, strings.NewReader(text), atomicfile.Options{NewMode: 0o600})
+	})
+}
 
 type getDirArgs struct {
 	transferArgs
@@ -188,34 +196,36 @@ type getDirArgs struct {
 	namesArgs
 }
 
-var getDir = modules.Declare(function.Info{
-	Name: "cp.get_dir", Doc: "Copy a folder of the state tree into the folder dest, and list the files and empty folders.", Example: "salt://site /var/www",
-}, func(h *modules.Host, a getDirArgs) ([]string, error) {
-	h = a.On(h)
-	if err := a.render(h, &a.transferArgs); err != nil {
-		return nil, err
-	}
-	t, err := readTree(h, a.URL, file.Filter{})
-	if err != nil {
-		return nil, err
-	}
-	destOf := func(ref fileserver.Ref) string {
-		return filepath.Join(a.Dest, path.Base(t.Path), strings.TrimPrefix(ref.Path, t.Path))
-	}
-	made := []string{}
-	for _, ref := range t.files {
-		dest, err := makeDirsArgs{true}.deliver(h, fetch.Source{URL: urlOf(ref)}, destOf(ref))
+func getDir() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.get_dir", Doc: "Copy a folder of the state tree into the folder dest, and list the files and empty folders.", Example: "salt://site /var/www",
+	}, func(h *modules.Host, a getDirArgs) ([]string, error) {
+		h = a.On(h)
+		if err := a.render(h, &a.transferArgs); err != nil {
+			return nil, err
+		}
+		t, err := readTree(h, a.URL, file.Filter{})
 		if err != nil {
 			return nil, err
 		}
-		made = append(made, dest)
-	}
-	for _, ref := range t.emptyFolders {
-		if err := (file.Perms{}).MakeFolders(h, destOf(ref)); err != nil {
-			return nil, err
+		destOf := func(ref fileserver.Ref) string {
+			return filepath.Join(a.Dest, path.Base(t.Path), strings.TrimPrefix(ref.Path, t.Path))
 		}
-		made = append(made, destOf(ref))
-	}
-	slices.Sort(made)
-	return made, nil
-})
+		made := []string{}
+		for _, ref := range t.files {
+			dest, err := makeDirsArgs{true}.deliver(h, fetch.Source{URL: urlOf(ref)}, destOf(ref))
+			if err != nil {
+				return nil, err
+			}
+			made = append(made, dest)
+		}
+		for _, ref := range t.emptyFolders {
+			if err := (file.Perms{}).MakeFolders(h, destOf(ref)); err != nil {
+				return nil, err
+			}
+			made = append(made, destOf(ref))
+		}
+		slices.Sort(made)
+		return made, nil
+	})
+}

@@ -36,36 +36,46 @@ func (a listArgs) list(h *modules.Host) (fileserver.Listing, error) {
 	return selected, err
 }
 
-var listMaster = modules.Declare(function.Info{
-	Name: "cp.list_master", Effect: function.Pure, Doc: "List the files of the state tree.", Example: "prefix=nginx",
-}, func(h *modules.Host, a listArgs) ([]string, error) {
-	listing, err := a.list(h)
-	return listing.Files, err
-})
+func listMaster() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.list_master", Effect: function.Pure, Doc: "List the files of the state tree.", Example: "prefix=nginx",
+	}, func(h *modules.Host, a listArgs) ([]string, error) {
+		listing, err := a.list(h)
+		return listing.Files, err
+	})
+}
 
-var listMasterDirs = modules.Declare(function.Info{
-	Name: "cp.list_master_dirs", Effect: function.Pure, Doc: "List the folders of the state tree.", Example: "prefix=nginx",
-}, func(h *modules.Host, a listArgs) ([]string, error) {
-	listing, err := a.list(h)
-	return listing.Folders, err
-})
+func listMasterDirs() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.list_master_dirs", Effect: function.Pure, Doc: "List the folders of the state tree.", Example: "prefix=nginx",
+	}, func(h *modules.Host, a listArgs) ([]string, error) {
+		listing, err := a.list(h)
+		return listing.Folders, err
+	})
+}
 
-var listMasterSymlinks = modules.Declare(function.Info{
-	Name: "cp.list_master_symlinks", Effect: function.Pure, Doc: "Return the links of the state tree, with their targets.", Example: "prefix=nginx",
-}, func(h *modules.Host, a listArgs) (map[string]string, error) {
-	listing, err := a.list(h)
-	return listing.Links, err
-})
+func listMasterSymlinks() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.list_master_symlinks", Effect: function.Pure, Doc: "Return the links of the state tree, with their targets.", Example: "prefix=nginx",
+	}, func(h *modules.Host, a listArgs) (map[string]string, error) {
+		listing, err := a.list(h)
+		return listing.Links, err
+	})
+}
 
-var listStates = modules.Declare(function.Info{
-	Name: "cp.list_states", Effect: function.Pure, Doc: "List the SLS files of the state tree, by their dotted names.",
-}, func(h *modules.Host, a fetch.EnvArgs) ([]string, error) {
-	return top.Names(h.Files, a.On(h).Saltenv)
-})
+func listStates() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.list_states", Effect: function.Pure, Doc: "List the SLS files of the state tree, by their dotted names.",
+	}, func(h *modules.Host, a fetch.EnvArgs) ([]string, error) {
+		return top.Names(h.Files, a.On(h).Saltenv)
+	})
+}
 
-var envs = modules.Declare(function.Info{
-	Name: "cp.envs", Effect: function.Pure, Doc: "List the environments of the state tree.",
-}, func(h *modules.Host, _ modules.NoArgs) ([]string, error) { return h.Files.Envs() })
+func envs() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "cp.envs", Effect: function.Pure, Doc: "List the environments of the state tree.",
+	}, func(h *modules.Host, _ modules.NoArgs) ([]string, error) { return h.Files.Envs() })
+}
 
 // A tree is what lies below a folder of the state tree.
 type tree struct {

@@ -11,21 +11,23 @@ import (
 )
 
 // Functions are the data.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "data.update", Example: "release 7", Doc: "Store a value on the minion."}, update),
-	modules.Declare(function.Info{Name: "data.cas", Example: "release 8 7", Doc: "Store a value if the key still has another, and say whether it had."}, swap),
-	modules.Declare(function.Info{Name: "data.pop", Example: "release", Doc: "Remove a stored value, and return it."}, pop),
-	modules.Declare(function.Info{Name: "data.dump", Example: "'{release: 7}'", Doc: "Replace all that is stored."}, dump),
-	modules.Declare(function.Info{Name: "data.clear", Doc: "Remove all that is stored."},
-		func(h *modules.Host, _ modules.NoArgs) (bool, error) { return dump(h, dumpArgs{}) }),
-	reader(function.Info{Name: "data.get", Example: "release", Doc: "Return a stored value, or a list of them for a list of keys."}, get),
-	reader(function.Info{Name: "data.has_key", Example: "release", Doc: "Say whether a key is stored."}, hasKey),
-	reader(function.Info{Name: "data.items", Aliases: []string{"data.load"}, Doc: "Return all that is stored."},
-		func(store *value.Map, _ modules.NoArgs) *value.Map { return store }),
-	reader(function.Info{Name: "data.keys", Doc: "List the stored keys."},
-		func(store *value.Map, _ modules.NoArgs) []value.Value { return store.Keys() }),
-	reader(function.Info{Name: "data.values", Doc: "List the stored values."},
-		func(store *value.Map, _ modules.NoArgs) []value.Value { return pick(store, store.Keys(), nil) }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "data.update", Example: "release 7", Doc: "Store a value on the minion."}, update),
+		modules.Declare(function.Info{Name: "data.cas", Example: "release 8 7", Doc: "Store a value if the key still has another, and say whether it had."}, swap),
+		modules.Declare(function.Info{Name: "data.pop", Example: "release", Doc: "Remove a stored value, and return it."}, pop),
+		modules.Declare(function.Info{Name: "data.dump", Example: "'{release: 7}'", Doc: "Replace all that is stored."}, dump),
+		modules.Declare(function.Info{Name: "data.clear", Doc: "Remove all that is stored."},
+			func(h *modules.Host, _ modules.NoArgs) (bool, error) { return dump(h, dumpArgs{}) }),
+		reader(function.Info{Name: "data.get", Example: "release", Doc: "Return a stored value, or a list of them for a list of keys."}, get),
+		reader(function.Info{Name: "data.has_key", Example: "release", Doc: "Say whether a key is stored."}, hasKey),
+		reader(function.Info{Name: "data.items", Aliases: []string{"data.load"}, Doc: "Return all that is stored."},
+			func(store *value.Map, _ modules.NoArgs) *value.Map { return store }),
+		reader(function.Info{Name: "data.keys", Doc: "List the stored keys."},
+			func(store *value.Map, _ modules.NoArgs) []value.Value { return store.Keys() }),
+		reader(function.Info{Name: "data.values", Doc: "List the stored values."},
+			func(store *value.Map, _ modules.NoArgs) []value.Value { return pick(store, store.Keys(), nil) }),
+	}
 }
 
 func reader[A, R any](info function.Info, read func(*value.Map, A) R) *modules.Func {

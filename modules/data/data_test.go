@@ -12,7 +12,7 @@ import (
 	"brine/modules/moduletest"
 )
 
-var setup = moduletest.Setup{Functions: [][]*modules.Func{data.Functions}}
+var setup = moduletest.Setup{Functions: [][]*modules.Func{data.Functions()}}
 
 func TestFunctions(t *testing.T) {
 	const filled = "{% do salt.data.dump({'a': 1, 2: [none]}) %}"

@@ -17,11 +17,13 @@ import (
 )
 
 // Functions are the defaults functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "defaults.get", Doc: "Return a value from a formula's defaults.yaml or defaults.json.", Example: "core:users:root", Effect: function.Pure}, get),
-	modules.Declare(function.Info{Name: "defaults.merge", Doc: "Merge one map into another, at every depth.", Example: "'{a: {x: 1}}' '{a: {y: 2}}'", Effect: function.Pure}, merge),
-	modules.Declare(function.Info{Name: "defaults.update", Doc: "Give each map within a map the defaults that it lacks.", Example: "'{web1: {port: 81}}' '{port: 80, tls: true}'", Effect: function.Pure}, update),
-	modules.Declare(function.Info{Name: "defaults.deepcopy", Doc: "Return a copy that shares nothing with the original.", Example: "'{a: [1]}'", Effect: function.Pure}, deepCopy),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "defaults.get", Doc: "Return a value from a formula's defaults.yaml or defaults.json.", Example: "core:users:root", Effect: function.Pure}, get),
+		modules.Declare(function.Info{Name: "defaults.merge", Doc: "Merge one map into another, at every depth.", Example: "'{a: {x: 1}}' '{a: {y: 2}}'", Effect: function.Pure}, merge),
+		modules.Declare(function.Info{Name: "defaults.update", Doc: "Give each map within a map the defaults that it lacks.", Example: "'{web1: {port: 81}}' '{port: 80, tls: true}'", Effect: function.Pure}, update),
+		modules.Declare(function.Info{Name: "defaults.deepcopy", Doc: "Return a copy that shares nothing with the original.", Example: "'{a: [1]}'", Effect: function.Pure}, deepCopy),
+	}
 }
 
 type getArgs struct {

@@ -27,7 +27,7 @@ func TestLookUps(t *testing.T) {
 
 func TestSerial(t *testing.T) {
 	moduletest.Templates(t, moduletest.Setup{
-		Functions: [][]*modules.Func{dns.Functions(), grains.Functions}, Grains: value.MapOf("dnsserial_a", 2999010199, "dnsserial_b", "2001010107"),
+		Functions: [][]*modules.Func{dns.Functions(), grains.Functions()}, Grains: value.MapOf("dnsserial_a", 2999010199, "dnsserial_b", "2001010107"),
 	}, [][2]string{
 		{`{{ salt.dnsutil.serial('a') }} {{ salt.dnsutil.serial('a', True) }} {{ salt.dnsutil.serial('a') }}`, "2999010199 2999010200 2999010200"},
 		{`{{ salt.dnsutil.serial('b', True) > '2020' }} {{ salt.dnsutil.serial()[8:] }}`, "True 01"},

@@ -15,13 +15,15 @@ import (
 )
 
 // Functions are the event.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "event.send", Example: "shop/deploy/done version=7", Lacks: []string{"preload"},
-		Doc: "Send an event to the master.\nWithout a master it returns False."}, Send),
-	modules.Declare(function.Info{Name: "event.fire_master", Example: "'{version: 7}' shop/deploy/done", Lacks: []string{"preload", "timeout"},
-		Doc: "Send an event to the master, with the data first."}, fireMaster),
-	modules.Declare(function.Info{Name: "event.fire", Example: "'{}' pillar_refresh",
-		Doc: "Give the minion itself an event.\nIt acts on the tags fire_master, pillar_refresh, grains_refresh and module_refresh, and logs any other."}, fire),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "event.send", Example: "shop/deploy/done version=7", Lacks: []string{"preload"},
+			Doc: "Send an event to the master.\nWithout a master it returns False."}, Send),
+		modules.Declare(function.Info{Name: "event.fire_master", Example: "'{version: 7}' shop/deploy/done", Lacks: []string{"preload", "timeout"},
+			Doc: "Send an event to the master, with the data first."}, fireMaster),
+		modules.Declare(function.Info{Name: "event.fire", Example: "'{}' pillar_refresh",
+			Doc: "Give the minion itself an event.\nIt acts on the tags fire_master, pillar_refresh, grains_refresh and module_refresh, and logs any other."}, fire),
+	}
 }
 
 // Sender is a modules.Minion that can reach a bus.

@@ -69,19 +69,21 @@ type listBackupsArgs struct {
 	Limit *int `arg:"limit" doc:"List only this many."`
 }
 
-var listBackups = modules.Declare(function.Info{
-	Name: "file.list_backups", Aliases: []string{"file.list_backup"}, Effect: function.Reads, Example: "/etc/motd",
-	Doc: "List the backups that 'backup: minion' made of a file, by their ids. The newest has the id 0.",
-}, func(h *modules.Host, a listBackupsArgs) (*value.Map, error) {
-	backups, err := backupsOf(h, a.Path)
-	byID := value.NewMap(len(backups))
-	for id, found := range backups {
-		if a.Limit == nil || id < *a.Limit {
-			byID.SetKey(value.Int(id), value.Of(found))
+func listBackups() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.list_backups", Aliases: []string{"file.list_backup"}, Effect: function.Reads, Example: "/etc/motd",
+		Doc: "List the backups that 'backup: minion' made of a file, by their ids. The newest has the id 0.",
+	}, func(h *modules.Host, a listBackupsArgs) (*value.Map, error) {
+		backups, err := backupsOf(h, a.Path)
+		byID := value.NewMap(len(backups))
+		for id, found := range backups {
+			if a.Limit == nil || id < *a.Limit {
+				byID.SetKey(value.Int(id), value.Of(found))
+			}
 		}
-	}
-	return byID, err
-})
+		return byID, err
+	})
+}
 
 type backupArgs struct {
 	pathArgs
@@ -106,31 +108,35 @@ func (a backupArgs) with(h *modules.Host, do func(location string) (string, erro
 	return verdict{true, comment}, err
 }
 
-var restoreBackup = modules.Declare(function.Info{
-	Name: "file.restore_backup", Example: "/etc/motd 0",
-	Doc: "Put a backup's content back. What the file holds now becomes the newest backup.",
-}, func(h *modules.Host, a backupArgs) (verdict, error) {
-	path := string(a.Path)
-	return a.with(h, func(location string) (string, error) {
-		err := withFile(path, func(content io.Reader, perms Perms) error { return Backup(h, path, content, perms) })
-		if gone := IsAbsent(err); err == nil || gone {
-			err = withFile(location, func(content io.Reader, perms Perms) error {
-				if !gone {
-					perms = Perms{}
-				}
-				return atomicfile.Replace(path, content, perms.Options(h))
-			})
-		}
-		return fmt.Sprintf("Successfully restored %s to %s", location, path), err
+func restoreBackup() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.restore_backup", Example: "/etc/motd 0",
+		Doc: "Put a backup's content back. What the file holds now becomes the newest backup.",
+	}, func(h *modules.Host, a backupArgs) (verdict, error) {
+		path := string(a.Path)
+		return a.with(h, func(location string) (string, error) {
+			err := withFile(path, func(content io.Reader, perms Perms) error { return Backup(h, path, content, perms) })
+			if gone := IsAbsent(err); err == nil || gone {
+				err = withFile(location, func(content io.Reader, perms Perms) error {
+					if !gone {
+						perms = Perms{}
+					}
+					return atomicfile.Replace(path, content, perms.Options(h))
+				})
+			}
+			return fmt.Sprintf("Successfully restored %s to %s", location, path), err
+		})
 	})
-})
+}
 
-var deleteBackup = modules.Declare(function.Info{
-	Name: "file.delete_backup", Aliases: []string{"file.remove_backup"}, Example: "/etc/motd 0",
-	Doc: "Remove one backup of a file.",
-}, func(h *modules.Host, a backupArgs) (verdict, error) {
-	return a.with(h, func(location string) (string, error) { return "Successfully removed " + location, os.Remove(location) })
-})
+func deleteBackup() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.delete_backup", Aliases: []string{"file.remove_backup"}, Example: "/etc/motd 0",
+		Doc: "Remove one backup of a file.",
+	}, func(h *modules.Host, a backupArgs) (verdict, error) {
+		return a.with(h, func(location string) (string, error) { return "Successfully removed " + location, os.Remove(location) })
+	})
+}
 
 // withFile gives a file's content and Perms to do.
 func withFile(path string, do func(io.Reader, Perms) error) error {

@@ -41,33 +41,35 @@ type groupArgs struct {
 	Group string `arg:"group,required" alias:"gid" doc:"A name or gid."`
 }
 
-var ownerFunctions = []*modules.Func{
-	modules.Declare(function.Info{Name: "file.chown", Doc: "Set the owner and group of a file.", Example: "/srv/app app app"},
-		func(_ *modules.Host, a chownArgs) (value.Value, error) {
-			return nil, a.chownDestination(string(a.Path))
-		}),
-	modules.Declare(function.Info{Name: "file.lchown", Doc: "Set the owner and group of a file, or of a link itself.", Example: "/srv/current app app"},
-		func(_ *modules.Host, a chownArgs) (value.Value, error) {
-			return nil, safepath.InFolder(string(a.Path), a.chown)
-		}),
-	modules.Declare(function.Info{Name: "file.chgrp", Doc: "Set the group of a file.", Example: "/srv/app app"},
-		func(_ *modules.Host, a chgrpArgs) (value.Value, error) {
-			return nil, ownerArgs{Group: a.Group}.chownDestination(string(a.Path))
-		}),
-	modules.Declare(function.Info{Name: "file.set_mode", Doc: "Set the mode of a file, and return it.", Example: "/etc/motd 0644"}, setMode),
+func ownerFunctions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "file.chown", Doc: "Set the owner and group of a file.", Example: "/srv/app app app"},
+			func(_ *modules.Host, a chownArgs) (value.Value, error) {
+				return nil, a.chownDestination(string(a.Path))
+			}),
+		modules.Declare(function.Info{Name: "file.lchown", Doc: "Set the owner and group of a file, or of a link itself.", Example: "/srv/current app app"},
+			func(_ *modules.Host, a chownArgs) (value.Value, error) {
+				return nil, safepath.InFolder(string(a.Path), a.chown)
+			}),
+		modules.Declare(function.Info{Name: "file.chgrp", Doc: "Set the group of a file.", Example: "/srv/app app"},
+			func(_ *modules.Host, a chgrpArgs) (value.Value, error) {
+				return nil, ownerArgs{Group: a.Group}.chownDestination(string(a.Path))
+			}),
+		modules.Declare(function.Info{Name: "file.set_mode", Doc: "Set the mode of a file, and return it.", Example: "/etc/motd 0644"}, setMode),
 
-	modules.Declare(idInfo("file.user_to_uid", "a user's uid"),
-		func(_ *modules.Host, a userArgs) (value.Value, error) { return lookUpID(a.User, account.UID, nil) }),
-	modules.Declare(idInfo("file.uid_to_user", "the name of a uid"),
-		func(_ *modules.Host, a userArgs) (value.Value, error) {
-			return lookUpID(a.User, account.UID, account.UserName)
-		}),
-	modules.Declare(idInfo("file.group_to_gid", "a group's gid"),
-		func(_ *modules.Host, a groupArgs) (value.Value, error) { return lookUpID(a.Group, account.GID, nil) }),
-	modules.Declare(idInfo("file.gid_to_group", "the name of a gid"),
-		func(_ *modules.Host, a groupArgs) (value.Value, error) {
-			return lookUpID(a.Group, account.GID, account.GroupName)
-		}),
+		modules.Declare(idInfo("file.user_to_uid", "a user's uid"),
+			func(_ *modules.Host, a userArgs) (value.Value, error) { return lookUpID(a.User, account.UID, nil) }),
+		modules.Declare(idInfo("file.uid_to_user", "the name of a uid"),
+			func(_ *modules.Host, a userArgs) (value.Value, error) {
+				return lookUpID(a.User, account.UID, account.UserName)
+			}),
+		modules.Declare(idInfo("file.group_to_gid", "a group's gid"),
+			func(_ *modules.Host, a groupArgs) (value.Value, error) { return lookUpID(a.Group, account.GID, nil) }),
+		modules.Declare(idInfo("file.gid_to_group", "the name of a gid"),
+			func(_ *modules.Host, a groupArgs) (value.Value, error) {
+				return lookUpID(a.Group, account.GID, account.GroupName)
+			}),
+	}
 }
 
 // chownDestination follows a link, unless it dangles.

@@ -23,21 +23,27 @@ type commentLineArgs struct {
 	BackupArgs
 }
 
-var comment = modules.Declare(function.Info{
-	Name: "file.comment", Doc: "Turn matching lines into comments, and return their diff or False.", Example: "/etc/fstab '.* swap '",
-}, func(h *modules.Host, a commentArgs) (value.Value, error) {
-	return toggleComments(h, commentLineArgs{a.pathArgs, a.Comments, true, a.BackupArgs})
-})
+func comment() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.comment", Doc: "Turn matching lines into comments, and return their diff or False.", Example: "/etc/fstab '.* swap '",
+	}, func(h *modules.Host, a commentArgs) (value.Value, error) {
+		return toggleComments(h, commentLineArgs{a.pathArgs, a.Comments, true, a.BackupArgs})
+	})
+}
 
-var uncomment = modules.Declare(function.Info{
-	Name: "file.uncomment", Doc: "Turn matching comments into lines, and return their diff or False.", Example: "/etc/locale.gen en_GB.UTF-8",
-}, func(h *modules.Host, a commentArgs) (value.Value, error) {
-	return toggleComments(h, commentLineArgs{a.pathArgs, a.Comments, false, a.BackupArgs})
-})
+func uncomment() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.uncomment", Doc: "Turn matching comments into lines, and return their diff or False.", Example: "/etc/locale.gen en_GB.UTF-8",
+	}, func(h *modules.Host, a commentArgs) (value.Value, error) {
+		return toggleComments(h, commentLineArgs{a.pathArgs, a.Comments, false, a.BackupArgs})
+	})
+}
 
-var commentLine = modules.Declare(function.Info{
-	Name: "file.comment_line", Doc: "Comment or uncomment matching lines, and return their diff or False.", Example: "/etc/modules ^pcspkr",
-}, toggleComments)
+func commentLine() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.comment_line", Doc: "Comment or uncomment matching lines, and return their diff or False.", Example: "/etc/modules ^pcspkr",
+	}, toggleComments)
+}
 
 func toggleComments(h *modules.Host, a commentLineArgs) (result value.Value, err error) {
 	edit := a.Uncomment

@@ -28,29 +28,31 @@ type copyArgs struct {
 	RemoveExisting bool `arg:"remove_existing" doc:"With recurse, first remove what is at dst."`
 }
 
-var copyFunc = modules.Declare(function.Info{
-	Name: "file.copy", Doc: "Copy a file or a folder, with its owner and mode.", Example: "/etc/motd /root/motd",
-}, func(h *modules.Host, a copyArgs) (bool, error) {
-	from, err := a.From.Absolute()
-	if err != nil {
-		return false, err
-	}
-	to := string(a.To)
-	switch {
-	case !exists(from):
-		return false, fmt.Errorf("No such file or directory '%s'", from)
-	case (isFolder(from) || isFolder(to)) && !a.Recurse:
-		return false, errors.New("Cannot copy overwriting a directory without recurse flag set to true!")
-	case !isFolder(from):
-		to = inside(to, from)
-		return true, withFile(from, func(content io.Reader, perms Perms) error {
-			return atomicfile.Replace(to, content, perms.orOwn().Options(h))
-		})
-	case Overlap(RealPath(from), RealPath(to)):
-		return false, fmt.Errorf("Could not copy '%s' to '%s': one holds the other", from, to)
-	}
-	return true, a.copyTree(h, from, to)
-})
+func copyFunc() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.copy", Doc: "Copy a file or a folder, with its owner and mode.", Example: "/etc/motd /root/motd",
+	}, func(h *modules.Host, a copyArgs) (bool, error) {
+		from, err := a.From.Absolute()
+		if err != nil {
+			return false, err
+		}
+		to := string(a.To)
+		switch {
+		case !exists(from):
+			return false, fmt.Errorf("No such file or directory '%s'", from)
+		case (isFolder(from) || isFolder(to)) && !a.Recurse:
+			return false, errors.New("Cannot copy overwriting a directory without recurse flag set to true!")
+		case !isFolder(from):
+			to = inside(to, from)
+			return true, withFile(from, func(content io.Reader, perms Perms) error {
+				return atomicfile.Replace(to, content, perms.orOwn().Options(h))
+			})
+		case Overlap(RealPath(from), RealPath(to)):
+			return false, fmt.Errorf("Could not copy '%s' to '%s': one holds the other", from, to)
+		}
+		return true, a.copyTree(h, from, to)
+	})
+}
 
 func (a copyArgs) copyTree(h *modules.Host, from, to string) (err error) {
 	if from, err = safepath.Resolve(from); err != nil {

@@ -15,9 +15,11 @@ import (
 )
 
 // EditFunctions are the execution functions that search and edit text.
-var EditFunctions = []*modules.Func{
-	appendFunc, prepend, replace, line, blockreplace, comment, uncomment, commentLine,
-	search, contains, containsRegex, containsGlob, grep, sed, patch,
+func EditFunctions() []*modules.Func {
+	return []*modules.Func{
+		appendFunc(), prepend(), replace(), line(), blockreplace(), comment(), uncomment(), commentLine(),
+		search(), contains(), containsRegex(), containsGlob(), grep(), sed(), patch(),
+	}
 }
 
 // Suffix is a parameter for the ending of a backup's name; "" for no backup.

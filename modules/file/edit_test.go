@@ -18,7 +18,7 @@ func TestEditFunctions(t *testing.T) {
 	testhost.Need(t, "grep", "sed", "patch")
 	dir := t.TempDir()
 	moduletest.WriteFiles(t, dir, map[string]string{"fix": "--- f\n+++ f\n@@ -1 +1 @@\n-a\n+b\n"})
-	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{file.EditFunctions}})
+	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{file.EditFunctions()}})
 	path := filepath.Join(dir, "f")
 	for _, c := range []struct {
 		name                  string

@@ -16,21 +16,23 @@ import (
 	"brine/modules"
 )
 
-var testFunctions = []*modules.Func{
-	test("file.file_exists", "a regular file, or a link to one", hasType(os.Stat, 0)),
-	test("file.directory_exists", "a folder, or a link to one", isFolder),
-	test("file.is_link", "a symbolic link", hasType(os.Lstat, fs.ModeSymlink)),
-	test("file.is_fifo", "a named pipe", hasType(os.Stat, fs.ModeNamedPipe)),
-	test("file.is_blkdev", "a block device", hasType(os.Stat, fs.ModeDevice)),
-	test("file.is_chrdev", "a character device", hasType(os.Stat, fs.ModeDevice|fs.ModeCharDevice)),
-	test("file.is_hardlink", "one of several names of a file", func(path string) bool {
-		info, err := os.Lstat(path)
-		return err == nil && info.Sys().(*syscall.Stat_t).Nlink > 1
-	}),
-	test("file.path_exists_glob", "a glob that matches something", func(glob string) bool { return len(Glob(glob)) > 0 }),
-	modules.Declare(function.Info{
-		Name: "file.access", Effect: function.Reads, Doc: "Say whether Brine may use a file in some way.", Example: "/usr/bin/env x",
-	}, access),
+func testFunctions() []*modules.Func {
+	return []*modules.Func{
+		test("file.file_exists", "a regular file, or a link to one", hasType(os.Stat, 0)),
+		test("file.directory_exists", "a folder, or a link to one", isFolder),
+		test("file.is_link", "a symbolic link", hasType(os.Lstat, fs.ModeSymlink)),
+		test("file.is_fifo", "a named pipe", hasType(os.Stat, fs.ModeNamedPipe)),
+		test("file.is_blkdev", "a block device", hasType(os.Stat, fs.ModeDevice)),
+		test("file.is_chrdev", "a character device", hasType(os.Stat, fs.ModeDevice|fs.ModeCharDevice)),
+		test("file.is_hardlink", "one of several names of a file", func(path string) bool {
+			info, err := os.Lstat(path)
+			return err == nil && info.Sys().(*syscall.Stat_t).Nlink > 1
+		}),
+		test("file.path_exists_glob", "a glob that matches something", func(glob string) bool { return len(Glob(glob)) > 0 }),
+		modules.Declare(function.Info{
+			Name: "file.access", Effect: function.Reads, Doc: "Say whether Brine may use a file in some way.", Example: "/usr/bin/env x",
+		}, access),
+	}
 }
 
 type testArgs struct {

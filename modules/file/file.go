@@ -9,12 +9,14 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = slices.Concat(nameFunctions, testFunctions, statFunctions, ownerFunctions, []*modules.Func{
-	mkdir, makedirs, makedirsPerms, rmdir, remove, readdir, diskusage, find,
-	touch, write, truncate, copyFunc, rename, move, link, symlink, readlink,
-	read, getHash, getSum, checkHash, getDiff, getSourceSum, applyTemplate,
-	listBackups, restoreBackup, deleteBackup,
-})
+func Functions() []*modules.Func {
+	return slices.Concat(nameFunctions(), testFunctions(), statFunctions(), ownerFunctions(), []*modules.Func{
+		mkdir(), makedirs(), makedirsPerms(), rmdir(), remove(), readdir(), diskusage(), find(),
+		touch(), write(), truncate(), copyFunc(), rename(), move(), link(), symlink(), readlink(),
+		read(), getHash(), getSum(), checkHash(), getDiff(), getSourceSum(), applyTemplate(),
+		listBackups(), restoreBackup(), deleteBackup(),
+	})
+}
 
 type pathArgs struct {
 	Path Path `arg:"path,required" doc:"The file or folder."`

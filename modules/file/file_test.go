@@ -35,7 +35,7 @@ func call(h *modules.Host, dir, line string) string {
 // session runs lines of the form "CALL => RESULT" in order. A result that ends in ... gives the start.
 func session(t *testing.T, script string) {
 	t.Helper()
-	h, dir := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions}}), t.TempDir()
+	h, dir := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions()}}), t.TempDir()
 	moduletest.WriteFiles(t, dir, map[string]string{"d/a.log": "x\n", "d/s/b": "hello\n", "d/.hidden": ""})
 	for line := range strings.Lines(strings.TrimSpace(script)) {
 		command, want, _ := strings.Cut(strings.TrimSpace(line), " =>")
@@ -121,7 +121,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestBackups(t *testing.T) {
-	h, dir := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions}}), t.TempDir()
+	h, dir := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions()}}), t.TempDir()
 	moduletest.WriteFiles(t, dir, map[string]string{"f": "third"})
 	for _, text := range []string{"first", "second"} {
 		if err := Backup(h, dir+"/f", strings.NewReader(text), Perms{}); err != nil {

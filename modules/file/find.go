@@ -30,20 +30,22 @@ type findArgs struct {
 	Test     bool   `arg:"test" doc:"Only list what delete would remove."`
 }
 
-var find = modules.Declare(function.Info{
-	Name: "file.find", Example: "/var/log name='*.gz' mtime=+30d print=path,size",
-	Doc: "List, remove or run a command on the files that meet all criteria. Links to folders are not entered.",
-}, func(h *modules.Host, a findArgs) ([]value.Value, error) {
-	f := finder{findArgs: a, h: h, found: []value.Value{}}
-	err := f.prepare()
-	for _, top := range Glob(string(a.Path)) {
-		if err == nil {
-			err = f.search(top)
+func find() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.find", Example: "/var/log name='*.gz' mtime=+30d print=path,size",
+		Doc: "List, remove or run a command on the files that meet all criteria. Links to folders are not entered.",
+	}, func(h *modules.Host, a findArgs) ([]value.Value, error) {
+		f := finder{findArgs: a, h: h, found: []value.Value{}}
+		err := f.prepare()
+		for _, top := range Glob(string(a.Path)) {
+			if err == nil {
+				err = f.search(top)
+			}
 		}
-	}
-	slices.SortStableFunc(f.found, value.Order)
-	return f.found, err
-})
+		slices.SortStableFunc(f.found, value.Order)
+		return f.found, err
+	})
+}
 
 type finder struct {
 	findArgs

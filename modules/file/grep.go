@@ -40,23 +40,25 @@ type grepArgs struct {
 	Options []string `arg:"opts,variadic" doc:"Options of grep, one in each argument."`
 }
 
-var grep = modules.Declare(function.Info{
-	Name: "file.grep", Effect: function.Reads, Doc: "Run grep on a file, and return what cmd.run_all would.", Example: "/etc/passwd nobody -- -i",
-}, func(h *modules.Host, a grepArgs) (Ended, error) {
-	args := []string{"grep"}
-	for _, option := range a.Options {
-		words, err := shellquote.Split(option)
-		if err != nil || len(words) > 1 {
-			return Ended{}, fmt.Errorf("Passing multiple command line arguments in a single string is not supported, please pass the following arguments separately: %s", option)
+func grep() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.grep", Effect: function.Reads, Doc: "Run grep on a file, and return what cmd.run_all would.", Example: "/etc/passwd nobody -- -i",
+	}, func(h *modules.Host, a grepArgs) (Ended, error) {
+		args := []string{"grep"}
+		for _, option := range a.Options {
+			words, err := shellquote.Split(option)
+			if err != nil || len(words) > 1 {
+				return Ended{}, fmt.Errorf("Passing multiple command line arguments in a single string is not supported, please pass the following arguments separately: %s", option)
+			}
+			args = append(args, words...)
 		}
-		args = append(args, words...)
-	}
-	paths := Glob(string(a.Path))
-	if len(paths) == 0 {
-		paths = []string{string(a.Path)}
-	}
-	return withExit(runProgram(h, modules.Command{Args: slices.Concat(args, []string{"-e", a.Pattern, "--"}, paths)}))
-})
+		paths := Glob(string(a.Path))
+		if len(paths) == 0 {
+			paths = []string{string(a.Path)}
+		}
+		return withExit(runProgram(h, modules.Command{Args: slices.Concat(args, []string{"-e", a.Pattern, "--"}, paths)}))
+	})
+}
 
 type sedArgs struct {
 	pathArgs
@@ -69,22 +71,24 @@ type sedArgs struct {
 	Negate  bool   `arg:"negate_match" doc:"Edit only the lines that do not match limit."`
 }
 
-var sed = modules.Declare(function.Info{
-	Name: "file.sed", Lacks: []string{"escape_all"},
-	Doc: "Substitute in a file with sed, and return what cmd.run_all would, or False for a missing file.", Example: "/etc/app.conf 'level warn' 'level info'",
-}, func(h *modules.Host, a sedArgs) (value.Value, error) {
-	if !exists(string(a.Path)) {
-		return value.Bool(false), nil
-	}
-	options, err := shellquote.Split(a.Options)
-	if err != nil {
-		return nil, fmt.Errorf("options: %w", err)
-	}
-	// The sandbox keeps a pattern from running commands or naming files.
-	ended, err := withExit(runProgram(h, modules.Command{Args: slices.Concat(
-		[]string{"sed", "--sandbox", "--follow-symlinks", "-i" + string(a.Backup)}, options, []string{a.script(), "--", string(a.Path)})}))
-	return value.Of(ended), err
-})
+func sed() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.sed", Lacks: []string{"escape_all"},
+		Doc: "Substitute in a file with sed, and return what cmd.run_all would, or False for a missing file.", Example: "/etc/app.conf 'level warn' 'level info'",
+	}, func(h *modules.Host, a sedArgs) (value.Value, error) {
+		if !exists(string(a.Path)) {
+			return value.Bool(false), nil
+		}
+		options, err := shellquote.Split(a.Options)
+		if err != nil {
+			return nil, fmt.Errorf("options: %w", err)
+		}
+		// The sandbox keeps a pattern from running commands or naming files.
+		ended, err := withExit(runProgram(h, modules.Command{Args: slices.Concat(
+			[]string{"sed", "--sandbox", "--follow-symlinks", "-i" + string(a.Backup)}, options, []string{a.script(), "--", string(a.Path)})}))
+		return value.Of(ended), err
+	})
+}
 
 func (a sedArgs) script() (script string) {
 	escape := strings.NewReplacer(`\\`, `\\`, `\/`, `\/`, "/", `\/`).Replace

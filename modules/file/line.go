@@ -31,19 +31,21 @@ type lineArgs struct {
 	LineArgs
 }
 
-var line = modules.Declare(function.Info{
-	Name: "file.line", Doc: "Insert, replace or delete a line, and return the diff or False.",
-	Example: "/etc/nsswitch.conf 'networks: files dns' after='^hosts:' mode=ensure",
-}, func(h *modules.Host, a lineArgs) (value.Value, error) {
-	if !exists(string(a.Path)) {
-		if a.Quiet {
-			return value.Bool(false), nil
+func line() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.line", Doc: "Insert, replace or delete a line, and return the diff or False.",
+		Example: "/etc/nsswitch.conf 'networks: files dns' after='^hosts:' mode=ensure",
+	}, func(h *modules.Host, a lineArgs) (value.Value, error) {
+		if !exists(string(a.Path)) {
+			if a.Quiet {
+				return value.Bool(false), nil
+			}
+			return nil, fmt.Errorf(`File "%s" does not exists or is not a file.`, a.Path)
 		}
-		return nil, fmt.Errorf(`File "%s" does not exists or is not a file.`, a.Path)
-	}
-	diff, err := Editor{Path: string(a.Path), Backup: a.Suffix()}.Run(h, a.Apply)
-	if diff == "" {
-		return value.Bool(false), err
-	}
-	return a.Result(diff), err
-})
+		diff, err := Editor{Path: string(a.Path), Backup: a.Suffix()}.Run(h, a.Apply)
+		if diff == "" {
+			return value.Bool(false), err
+		}
+		return a.Result(diff), err
+	})
+}

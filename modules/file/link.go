@@ -54,15 +54,17 @@ type linkArgs struct {
 	Path   Path   `arg:"path,required" doc:"The link."`
 }
 
-var link = modules.Declare(function.Info{
-	Name: "file.link", Doc: "Make a hard link.", Example: "/srv/data /srv/data.link",
-}, func(_ *modules.Host, a linkArgs) (bool, error) {
-	target, err := Path(ExpandUser(a.Target)).Absolute()
-	if err != nil {
-		return false, err
-	}
-	return true, linkSafely(target, string(a.Path))
-})
+func link() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.link", Doc: "Make a hard link.", Example: "/srv/data /srv/data.link",
+	}, func(_ *modules.Host, a linkArgs) (bool, error) {
+		target, err := Path(ExpandUser(a.Target)).Absolute()
+		if err != nil {
+			return false, err
+		}
+		return true, linkSafely(target, string(a.Path))
+	})
+}
 
 type symlinkArgs struct {
 	linkArgs
@@ -70,43 +72,47 @@ type symlinkArgs struct {
 	Atomic bool `arg:"atomic" doc:"The same as force, since a link is always replaced at one stroke."`
 }
 
-var symlink = modules.Declare(function.Info{
-	Name: "file.symlink", Doc: "Make a symbolic link.", Example: "/srv/releases/2 /srv/current",
-}, func(_ *modules.Host, a symlinkArgs) (bool, error) {
-	path, err := a.Path.Absolute()
-	if err != nil {
-		return false, err
-	}
-	switch old, err := os.Readlink(path); {
-	case err == nil && filepath.Clean(old) == filepath.Clean(a.Target):
-		return true, nil
-	case a.Force || a.Atomic || IsAbsent(err):
-	case err == nil:
-		return false, fmt.Errorf("Found existing symlink: %s; force=True replaces it", path)
-	default:
-		return false, fmt.Errorf("Existing path is not a symlink: %s; force=True replaces it", path)
-	}
-	return true, safepath.InFolder(path, func(dir *os.Root, name string) error { return SymlinkIn(dir, name, a.Target, Perms{}) })
-})
+func symlink() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.symlink", Doc: "Make a symbolic link.", Example: "/srv/releases/2 /srv/current",
+	}, func(_ *modules.Host, a symlinkArgs) (bool, error) {
+		path, err := a.Path.Absolute()
+		if err != nil {
+			return false, err
+		}
+		switch old, err := os.Readlink(path); {
+		case err == nil && filepath.Clean(old) == filepath.Clean(a.Target):
+			return true, nil
+		case a.Force || a.Atomic || IsAbsent(err):
+		case err == nil:
+			return false, fmt.Errorf("Found existing symlink: %s; force=True replaces it", path)
+		default:
+			return false, fmt.Errorf("Existing path is not a symlink: %s; force=True replaces it", path)
+		}
+		return true, safepath.InFolder(path, func(dir *os.Root, name string) error { return SymlinkIn(dir, name, a.Target, Perms{}) })
+	})
+}
 
 type readlinkArgs struct {
 	pathArgs
 	Canonicalize bool `arg:"canonicalize" doc:"Follow every link, and give the absolute path."`
 }
 
-var readlink = modules.Declare(function.Info{
-	Name: "file.readlink", Effect: function.Reads, Doc: "Return the target of a symbolic link.", Example: "/srv/current",
-}, func(_ *modules.Host, a readlinkArgs) (string, error) {
-	path, err := a.Path.Absolute()
-	if err != nil {
-		return "", err
-	}
-	target, err := os.Readlink(path)
-	if err != nil {
-		return "", fmt.Errorf("A valid link was not specified: %s", path)
-	}
-	if a.Canonicalize {
-		return RealPath(path), nil
-	}
-	return target, nil
-})
+func readlink() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.readlink", Effect: function.Reads, Doc: "Return the target of a symbolic link.", Example: "/srv/current",
+	}, func(_ *modules.Host, a readlinkArgs) (string, error) {
+		path, err := a.Path.Absolute()
+		if err != nil {
+			return "", err
+		}
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", fmt.Errorf("A valid link was not specified: %s", path)
+		}
+		if a.Canonicalize {
+			return RealPath(path), nil
+		}
+		return target, nil
+	})
+}

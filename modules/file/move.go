@@ -30,34 +30,38 @@ func Move(h *modules.Host, from, to string) error {
 	return RemoveAll(from)
 }
 
-var rename = modules.Declare(function.Info{
-	Name: "file.rename", Doc: "Rename a file or folder within one file system.", Example: "/srv/old /srv/new",
-}, func(_ *modules.Host, a pairArgs) (bool, error) {
-	from, err := a.From.Absolute()
-	if err != nil {
-		return false, err
-	}
-	return true, Rename(from, string(a.To))
-})
+func rename() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.rename", Doc: "Rename a file or folder within one file system.", Example: "/srv/old /srv/new",
+	}, func(_ *modules.Host, a pairArgs) (bool, error) {
+		from, err := a.From.Absolute()
+		if err != nil {
+			return false, err
+		}
+		return true, Rename(from, string(a.To))
+	})
+}
 
 type moveArgs struct {
 	pairArgs
 	RenameOnly bool `arg:"disallow_copy_and_unlink" doc:"Fail rather than copy to another file system."`
 }
 
-var move = modules.Declare(function.Info{
-	Name: "file.move", Doc: "Move a file or folder, into dst if that is a folder.", Example: "/srv/old /mnt/archive",
-}, func(h *modules.Host, a moveArgs) (verdict, error) {
-	from, fromErr := a.From.Absolute()
-	to, toErr := a.To.Absolute()
-	err := errors.Join(fromErr, toErr)
-	if err == nil && a.RenameOnly {
-		err = Rename(from, to)
-	} else if err == nil {
-		err = Move(h, from, inside(to, from))
-	}
-	return verdict{true, fmt.Sprintf("'%s' moved to '%s'", from, to)}, err
-})
+func move() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.move", Doc: "Move a file or folder, into dst if that is a folder.", Example: "/srv/old /mnt/archive",
+	}, func(h *modules.Host, a moveArgs) (verdict, error) {
+		from, fromErr := a.From.Absolute()
+		to, toErr := a.To.Absolute()
+		err := errors.Join(fromErr, toErr)
+		if err == nil && a.RenameOnly {
+			err = Rename(from, to)
+		} else if err == nil {
+			err = Move(h, from, inside(to, from))
+		}
+		return verdict{true, fmt.Sprintf("'%s' moved to '%s'", from, to)}, err
+	})
+}
 
 // Rename renames within one file system.
 func Rename(from, to string) error {

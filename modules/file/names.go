@@ -17,19 +17,21 @@ type joinArgs struct {
 	Parts []string `arg:"args,variadic" doc:"The parts. An absolute one discards those before it."`
 }
 
-var nameFunctions = []*modules.Func{
-	onText("file.basename", "Return what follows the last slash of a path.", func(path string) string {
-		_, name := filepath.Split(path)
-		return name
-	}),
-	onText("file.dirname", "Return what comes before the last slash of a path.", func(path string) string {
-		folder, _ := filepath.Split(path)
-		return cmp.Or(strings.TrimRight(folder, "/"), folder)
-	}),
-	onText("file.normpath", "Return a path without needless slashes and dots.", filepath.Clean),
-	modules.Declare(function.Info{Name: "file.join", Effect: function.Pure, Doc: "Join the parts of a path.", Example: "/ usr local"}, join),
-	modules.Declare(function.Info{Name: "file.pardir", Effect: function.Pure, Doc: "Return the name of the folder above: two dots."},
-		func(*modules.Host, modules.NoArgs) (string, error) { return "..", nil }),
+func nameFunctions() []*modules.Func {
+	return []*modules.Func{
+		onText("file.basename", "Return what follows the last slash of a path.", func(path string) string {
+			_, name := filepath.Split(path)
+			return name
+		}),
+		onText("file.dirname", "Return what comes before the last slash of a path.", func(path string) string {
+			folder, _ := filepath.Split(path)
+			return cmp.Or(strings.TrimRight(folder, "/"), folder)
+		}),
+		onText("file.normpath", "Return a path without needless slashes and dots.", filepath.Clean),
+		modules.Declare(function.Info{Name: "file.join", Effect: function.Pure, Doc: "Join the parts of a path.", Example: "/ usr local"}, join),
+		modules.Declare(function.Info{Name: "file.pardir", Effect: function.Pure, Doc: "Return the name of the folder above: two dots."},
+			func(*modules.Host, modules.NoArgs) (string, error) { return "..", nil }),
+	}
 }
 
 func onText(name, doc string, convert func(string) string) *modules.Func {

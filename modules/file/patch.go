@@ -46,23 +46,25 @@ type patchArgs struct {
 	DryRun  bool   `arg:"dry_run" doc:"Only try it."`
 }
 
-var patch = modules.Declare(function.Info{
-	Name: "file.patch", Doc: "Apply a patch, and return what cmd.run_all would.", Example: "/opt/app/main.py /tmp/fix.patch",
-}, func(h *modules.Host, a patchArgs) (Ended, error) {
-	options, err := shellquote.Split(a.Options)
-	if err != nil {
-		return Ended{}, fmt.Errorf("options: %w", err)
-	}
-	if a.DryRun {
-		options = append(options, "--dry-run")
-	}
-	source, err := fetch.Get(h, string(a.Patch))
-	if err != nil {
-		return Ended{}, err
-	}
-	text, err := source.Text()
-	if err != nil {
-		return Ended{}, err
-	}
-	return withExit(Patch{string(a.Target), text, options}.Run(h))
-})
+func patch() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.patch", Doc: "Apply a patch, and return what cmd.run_all would.", Example: "/opt/app/main.py /tmp/fix.patch",
+	}, func(h *modules.Host, a patchArgs) (Ended, error) {
+		options, err := shellquote.Split(a.Options)
+		if err != nil {
+			return Ended{}, fmt.Errorf("options: %w", err)
+		}
+		if a.DryRun {
+			options = append(options, "--dry-run")
+		}
+		source, err := fetch.Get(h, string(a.Patch))
+		if err != nil {
+			return Ended{}, err
+		}
+		text, err := source.Text()
+		if err != nil {
+			return Ended{}, err
+		}
+		return withExit(Patch{string(a.Target), text, options}.Run(h))
+	})
+}

@@ -17,9 +17,11 @@ type searchArgs struct {
 	Multiline       bool `arg:"multiline" doc:"Add the flag MULTILINE."`
 }
 
-var search = modules.Declare(function.Info{
-	Name: "file.search", Effect: function.Reads, Doc: "Say whether a regular expression matches in a file.", Example: "/etc/crontab 'run-parts'",
-}, searchFile)
+func search() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.search", Effect: function.Reads, Doc: "Say whether a regular expression matches in a file.", Example: "/etc/crontab 'run-parts'",
+	}, searchFile)
+}
 
 func searchFile(_ *modules.Host, a searchArgs) (bool, error) {
 	flags, err := a.Read()
@@ -50,13 +52,15 @@ type containsArgs struct {
 	Text string `arg:"text,required" doc:"The text. White space around it does not count."`
 }
 
-var contains = modules.Declare(function.Info{
-	Name: "file.contains", Effect: function.Reads, Doc: "Say whether a file exists and holds a text.", Example: "/etc/crontab run-parts",
-}, func(_ *modules.Host, a containsArgs) (bool, error) {
-	return testContent(a.Path, true, func(content string) (bool, error) {
-		return strings.Contains(textedit.Plain(content), textedit.Plain(strings.TrimSpace(a.Text))), nil
+func contains() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.contains", Effect: function.Reads, Doc: "Say whether a file exists and holds a text.", Example: "/etc/crontab run-parts",
+	}, func(_ *modules.Host, a containsArgs) (bool, error) {
+		return testContent(a.Path, true, func(content string) (bool, error) {
+			return strings.Contains(textedit.Plain(content), textedit.Plain(strings.TrimSpace(a.Text))), nil
+		})
 	})
-})
+}
 
 type containsRegexArgs struct {
 	pathArgs
@@ -64,26 +68,30 @@ type containsRegexArgs struct {
 	Leading string `arg:"lchar" doc:"Characters that do not count at the start of a line."`
 }
 
-var containsRegex = modules.Declare(function.Info{
-	Name: "file.contains_regex", Effect: function.Reads, Doc: "Say whether a file exists and has a line that matches.", Example: "/etc/fstab '^UUID='",
-}, func(_ *modules.Host, a containsRegexArgs) (bool, error) {
-	return testContent(a.Path, true, func(content string) (bool, error) {
-		for line := range strings.Lines(textedit.Plain(content)) {
-			if found, err := textedit.Occurs(a.Regex, 0, strings.TrimLeft(line, a.Leading)); found || err != nil {
-				return found, err
+func containsRegex() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.contains_regex", Effect: function.Reads, Doc: "Say whether a file exists and has a line that matches.", Example: "/etc/fstab '^UUID='",
+	}, func(_ *modules.Host, a containsRegexArgs) (bool, error) {
+		return testContent(a.Path, true, func(content string) (bool, error) {
+			for line := range strings.Lines(textedit.Plain(content)) {
+				if found, err := textedit.Occurs(a.Regex, 0, strings.TrimLeft(line, a.Leading)); found || err != nil {
+					return found, err
+				}
 			}
-		}
-		return false, nil
+			return false, nil
+		})
 	})
-})
+}
 
 type containsGlobArgs struct {
 	pathArgs
 	Glob string `arg:"glob_expr,required" doc:"A glob for the whole content."`
 }
 
-var containsGlob = modules.Declare(function.Info{
-	Name: "file.contains_glob", Effect: function.Reads, Doc: "Say whether a file exists and matches a glob.", Example: "/etc/fstab '*swap*'",
-}, func(_ *modules.Host, a containsGlobArgs) (bool, error) {
-	return testContent(a.Path, true, func(content string) (bool, error) { return pattern.Match(a.Glob, textedit.Plain(content)), nil })
-})
+func containsGlob() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.contains_glob", Effect: function.Reads, Doc: "Say whether a file exists and matches a glob.", Example: "/etc/fstab '*swap*'",
+	}, func(_ *modules.Host, a containsGlobArgs) (bool, error) {
+		return testContent(a.Path, true, func(content string) (bool, error) { return pattern.Match(a.Glob, textedit.Plain(content)), nil })
+	})
+}

@@ -16,20 +16,22 @@ import (
 	"brine/modules/fetch"
 )
 
-var statFunctions = []*modules.Func{
-	modules.Declare(function.Info{
-		Name: "file.stats", Effect: function.Reads, Doc: "Return a file's type, owner, mode, size and times.", Example: "/etc/passwd",
-	}, stats),
-	oneStat("user", "the name of a file's owner"), oneStat("uid", "the number of a file's owner"),
-	oneStat("group", "the name of a file's group"), oneStat("gid", "the number of a file's group"),
-	oneStat("mode", "a file's mode, as four octal digits"),
-	modules.Declare(function.Info{
-		Name: "file.lstat", Effect: function.Reads, Example: "/etc/localtime",
-		Doc: "Return what the kernel says of a path, without following a link. It is empty if nothing is there.",
-	}, lstat),
-	modules.Declare(function.Info{
-		Name: "file.statvfs", Effect: function.Reads, Doc: "Return the sizes and limits of the file system that holds a path.", Example: "/var",
-	}, statvfs),
+func statFunctions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{
+			Name: "file.stats", Effect: function.Reads, Doc: "Return a file's type, owner, mode, size and times.", Example: "/etc/passwd",
+		}, stats),
+		oneStat("user", "the name of a file's owner"), oneStat("uid", "the number of a file's owner"),
+		oneStat("group", "the name of a file's group"), oneStat("gid", "the number of a file's group"),
+		oneStat("mode", "a file's mode, as four octal digits"),
+		modules.Declare(function.Info{
+			Name: "file.lstat", Effect: function.Reads, Example: "/etc/localtime",
+			Doc: "Return what the kernel says of a path, without following a link. It is empty if nothing is there.",
+		}, lstat),
+		modules.Declare(function.Info{
+			Name: "file.statvfs", Effect: function.Reads, Doc: "Return the sizes and limits of the file system that holds a path.", Example: "/var",
+		}, statvfs),
+	}
 }
 
 type followArgs struct {

@@ -38,35 +38,39 @@ type touchArgs struct {
 	Times
 }
 
-var touch = modules.Declare(function.Info{
-	Name: "file.touch", Doc: "Set a file's times, and make it if it is missing.", Example: "/var/lib/app/ready",
-}, func(h *modules.Host, a touchArgs) (bool, error) {
-	if path := string(a.Name); !exists(path) {
-		if err := atomicfile.Replace(path, strings.NewReader(""), Perms{}.Options(h)); err != nil {
-			return false, err
+func touch() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.touch", Doc: "Set a file's times, and make it if it is missing.", Example: "/var/lib/app/ready",
+	}, func(h *modules.Host, a touchArgs) (bool, error) {
+		if path := string(a.Name); !exists(path) {
+			if err := atomicfile.Replace(path, strings.NewReader(""), Perms{}.Options(h)); err != nil {
+				return false, err
+			}
 		}
-	}
-	return true, a.Set(string(a.Name))
-})
+		return true, a.Set(string(a.Name))
+	})
+}
 
 type writeArgs struct {
 	pathArgs
 	Lines []string `arg:"args,variadic" doc:"The lines."`
 }
 
-var write = modules.Declare(function.Info{
-	Name: "file.write", Doc: "Replace a file's content by some lines.", Example: "/etc/motd 'Welcome' 'Be careful'",
-}, func(h *modules.Host, a writeArgs) (string, error) {
-	path, text := string(a.Path), strings.Join(append(a.Lines, ""), "\n")
-	done := fmt.Sprintf(`Wrote %d lines to "%s"`, len(a.Lines), path)
-	if isKernelFile(path) {
-		return done, inPlace(path, func(f *os.File) error {
-			_, err := f.WriteString(text)
-			return err
-		})
-	}
-	return done, atomicfile.Replace(path, strings.NewReader(text), Perms{}.Options(h))
-})
+func write() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.write", Doc: "Replace a file's content by some lines.", Example: "/etc/motd 'Welcome' 'Be careful'",
+	}, func(h *modules.Host, a writeArgs) (string, error) {
+		path, text := string(a.Path), strings.Join(append(a.Lines, ""), "\n")
+		done := fmt.Sprintf(`Wrote %d lines to "%s"`, len(a.Lines), path)
+		if isKernelFile(path) {
+			return done, inPlace(path, func(f *os.File) error {
+				_, err := f.WriteString(text)
+				return err
+			})
+		}
+		return done, atomicfile.Replace(path, strings.NewReader(text), Perms{}.Options(h))
+	})
+}
 
 // isKernelFile says whether path is a device or a setting of the kernel, which can be written but not replaced.
 func isKernelFile(path string) bool {
@@ -80,11 +84,13 @@ type truncateArgs struct {
 	Length int64 `arg:"length,required" doc:"The new size in bytes."`
 }
 
-var truncate = modules.Declare(function.Info{
-	Name: "file.truncate", Doc: "Cut or pad a file to a size.", Example: "/var/log/app.log 0",
-}, func(_ *modules.Host, a truncateArgs) (value.Value, error) {
-	return nil, inPlace(string(a.Path), func(f *os.File) error { return f.Truncate(a.Length) })
-})
+func truncate() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "file.truncate", Doc: "Cut or pad a file to a size.", Example: "/var/log/app.log 0",
+	}, func(_ *modules.Host, a truncateArgs) (value.Value, error) {
+		return nil, inPlace(string(a.Path), func(f *os.File) error { return f.Truncate(a.Length) })
+	})
+}
 
 // inPlace changes a file without replacing it.
 func inPlace(path string, change func(*os.File) error) error {

@@ -12,11 +12,13 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "firewalld.reload_rules", Doc: "Put the permanent configuration into effect."},
-		func(h *modules.Host, _ modules.NoArgs) (string, error) { return Run(h, "--reload") }),
-	modules.Declare(function.Info{Name: "firewalld.default_zone", Doc: "Return the default zone.", Effect: function.Reads},
-		func(h *modules.Host, _ modules.NoArgs) (string, error) { return Run(h, "--get-default-zone") }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "firewalld.reload_rules", Doc: "Put the permanent configuration into effect."},
+			func(h *modules.Host, _ modules.NoArgs) (string, error) { return Run(h, "--reload") }),
+		modules.Declare(function.Info{Name: "firewalld.default_zone", Doc: "Return the default zone.", Effect: function.Reads},
+			func(h *modules.Host, _ modules.NoArgs) (string, error) { return Run(h, "--get-default-zone") }),
+	}
 }
 
 // Run runs firewall-cmd, and returns what it said.

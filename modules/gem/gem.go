@@ -20,13 +20,15 @@ import (
 var Unsupported = []string{"ruby"}
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "gem.install", Doc: "Installs gems, and returns gem's output.", Example: "rake version=13.0.6", Lacks: Unsupported},
-		func(h *modules.Host, a installArgs) (string, error) { return a.Install(h, a.names(), a.Options) }),
-	modules.Declare(function.Info{Name: "gem.uninstall", Doc: "Removes every version of some gems, and returns gem's output.", Example: "rake", Lacks: Unsupported},
-		func(h *modules.Host, a gemsArgs) (string, error) { return a.Uninstall(h, a.names()...) }),
-	modules.Declare(function.Info{Name: "gem.list", Doc: "Returns the versions of each installed gem.", Effect: function.Reads, Lacks: Unsupported},
-		func(h *modules.Host, a listArgs) (map[string][]string, error) { return a.List(h, a.Prefix) }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "gem.install", Doc: "Installs gems, and returns gem's output.", Example: "rake version=13.0.6", Lacks: Unsupported},
+			func(h *modules.Host, a installArgs) (string, error) { return a.Install(h, a.names(), a.Options) }),
+		modules.Declare(function.Info{Name: "gem.uninstall", Doc: "Removes every version of some gems, and returns gem's output.", Example: "rake", Lacks: Unsupported},
+			func(h *modules.Host, a gemsArgs) (string, error) { return a.Uninstall(h, a.names()...) }),
+		modules.Declare(function.Info{Name: "gem.list", Doc: "Returns the versions of each installed gem.", Effect: function.Reads, Lacks: Unsupported},
+			func(h *modules.Host, a listArgs) (map[string][]string, error) { return a.List(h, a.Prefix) }),
+	}
 }
 
 type gemsArgs struct {

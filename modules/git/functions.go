@@ -16,28 +16,30 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	declare("git.clone", function.Writes, "/srv/app https://git.example/app.git", "Clones a repository.", clone),
-	declare("git.init", function.Writes, "/srv/app", "Makes an empty repository.", initialize),
-	declare("git.fetch", function.Writes, "/srv/app", "Fetches from a remote, and returns the new and the updated branches and tags.", fetchRefs),
-	declare("git.pull", function.Writes, "/srv/app opts=--ff-only", "Runs git pull, and returns its output.", pull),
-	declare("git.checkout", function.Writes, "/srv/app main", "Runs git checkout, and returns what it says.", checkout),
-	declare("git.add", function.Writes, "/srv/app README", "Runs git add, and returns what it added.", add),
-	declare("git.commit", function.Writes, "/srv/app 'Say what it does'", "Runs git commit, and returns its output.", commit),
-	declare("git.reset", function.Writes, "/srv/app opts='--hard origin/main'", "Runs git reset, and returns its output.", reset),
-	declare("git.list_branches", function.Reads, "/srv/app", "Lists the branches.", listBranches),
-	declare("git.list_tags", function.Reads, "/srv/app", "Lists the tags.", listTags),
-	declare("git.config_set", function.Writes, "user.name Ada global=True", "Sets a key of git's configuration, and returns its values.", configSet),
-	declare("git.config_get", function.Reads, "user.name /srv/app", "Returns a value of git's configuration, or None.", configGet),
-	declare("git.revision", function.Reads, "/srv/app", "Returns the id of a revision.", revision),
-	declare("git.current_branch", function.Reads, "/srv/app", "Returns the branch that is checked out, or HEAD if there is none.", currentBranch),
-	declare("git.describe", function.Reads, "/srv/app", "Returns a revision's name after the nearest annotated tag, or its short id.", describe),
-	declare("git.status", function.Reads, "/srv/app", "Returns the modified, new, deleted and untracked files.", status),
-	declare("git.remotes", function.Reads, "/srv/app", "Returns each remote's URLs for fetch and push.", remotes),
-	declare("git.version", function.Reads, "", "Returns git's version.", version),
-	// These two only look, but their opts and git_opts can name a program to run.
-	declare("git.rev_parse", function.Writes, "/srv/app HEAD opts=--abbrev-ref", "Runs git rev-parse, and returns its output.", revParse),
-	declare("git.ls_remote", function.Writes, "remote=https://git.example/app.git", "Returns the id of each ref of a remote.", lsRemote),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		declare("git.clone", function.Writes, "/srv/app https://git.example/app.git", "Clones a repository.", clone),
+		declare("git.init", function.Writes, "/srv/app", "Makes an empty repository.", initialize),
+		declare("git.fetch", function.Writes, "/srv/app", "Fetches from a remote, and returns the new and the updated branches and tags.", fetchRefs),
+		declare("git.pull", function.Writes, "/srv/app opts=--ff-only", "Runs git pull, and returns its output.", pull),
+		declare("git.checkout", function.Writes, "/srv/app main", "Runs git checkout, and returns what it says.", checkout),
+		declare("git.add", function.Writes, "/srv/app README", "Runs git add, and returns what it added.", add),
+		declare("git.commit", function.Writes, "/srv/app 'Say what it does'", "Runs git commit, and returns its output.", commit),
+		declare("git.reset", function.Writes, "/srv/app opts='--hard origin/main'", "Runs git reset, and returns its output.", reset),
+		declare("git.list_branches", function.Reads, "/srv/app", "Lists the branches.", listBranches),
+		declare("git.list_tags", function.Reads, "/srv/app", "Lists the tags.", listTags),
+		declare("git.config_set", function.Writes, "user.name Ada global=True", "Sets a key of git's configuration, and returns its values.", configSet),
+		declare("git.config_get", function.Reads, "user.name /srv/app", "Returns a value of git's configuration, or None.", configGet),
+		declare("git.revision", function.Reads, "/srv/app", "Returns the id of a revision.", revision),
+		declare("git.current_branch", function.Reads, "/srv/app", "Returns the branch that is checked out, or HEAD if there is none.", currentBranch),
+		declare("git.describe", function.Reads, "/srv/app", "Returns a revision's name after the nearest annotated tag, or its short id.", describe),
+		declare("git.status", function.Reads, "/srv/app", "Returns the modified, new, deleted and untracked files.", status),
+		declare("git.remotes", function.Reads, "/srv/app", "Returns each remote's URLs for fetch and push.", remotes),
+		declare("git.version", function.Reads, "", "Returns git's version.", version),
+		// These two only look, but their opts and git_opts can name a program to run.
+		declare("git.rev_parse", function.Writes, "/srv/app HEAD opts=--abbrev-ref", "Runs git rev-parse, and returns its output.", revParse),
+		declare("git.ls_remote", function.Writes, "remote=https://git.example/app.git", "Returns the id of each ref of a remote.", lsRemote),
+	}
 }
 
 func declare[A, R any](name string, effect function.Effect, example, doc string, run func(*modules.Host, A) (R, error)) *modules.Func {

@@ -15,7 +15,7 @@ func TestAddCommitAndReset(t *testing.T) {
 	dir := t.TempDir()
 	testhost.Shell(t, "cd "+dir+"; git init -q -b main; git config user.name A; git config user.email a@example.invalid; echo one >./-f")
 	call := func(rest string) string { return "{{ salt.git." + strings.Replace(rest, "@", "'"+dir+"'", 1) + " }}" }
-	setup := moduletest.Setup{Functions: [][]*modules.Func{git.Functions}}
+	setup := moduletest.Setup{Functions: [][]*modules.Func{git.Functions()}}
 	moduletest.Templates(t, setup, [][2]string{
 		{call("add(@, '-f')"), "add '-f'"},
 		{call("commit(@, '-first').splitlines()[0].split('] ')[1]"), "-first"},

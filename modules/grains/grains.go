@@ -12,22 +12,24 @@ import (
 )
 
 // Functions are the grains.* functions.
-var Functions = append([]*modules.Func{
-	modules.Declare(function.Info{Name: "grains.items", Effect: function.Pure,
-		Doc: "Return all grains."}, items),
-	modules.Declare(function.Info{Name: "grains.item", Effect: function.Pure, Example: "os osrelease",
-		Doc: "Return some grains, by their keys."}, item),
-	modules.Declare(function.Info{Name: "grains.ls", Effect: function.Pure,
-		Doc: "List the names of all grains."}, ls),
-	modules.Declare(function.Info{Name: "grains.get", Aliases: []string{"grains.fetch"}, Effect: function.Pure, Example: "ip4_interfaces:eth0:0",
-		Doc: "Return one grain, or a value nested in it."}, get),
-	modules.Declare(function.Info{Name: "grains.has_value", Effect: function.Pure, Example: "site:room",
-		Doc: "Say whether a grain is there."}, hasValue),
-	modules.Declare(function.Info{Name: "grains.equals", Effect: function.Pure, Example: "os Debian",
-		Doc: "Say whether a grain, as text, equals a value."}, equals),
-	modules.Declare(function.Info{Name: "grains.filter_by", Effect: function.Pure, Example: "'{Debian: apache2, RedHat: httpd}'",
-		Doc: "Pick the entry of a table whose key matches a grain."}, filterBy),
-}, setterFunctions()...)
+func Functions() []*modules.Func {
+	return append([]*modules.Func{
+		modules.Declare(function.Info{Name: "grains.items", Effect: function.Pure,
+			Doc: "Return all grains."}, items),
+		modules.Declare(function.Info{Name: "grains.item", Effect: function.Pure, Example: "os osrelease",
+			Doc: "Return some grains, by their keys."}, item),
+		modules.Declare(function.Info{Name: "grains.ls", Effect: function.Pure,
+			Doc: "List the names of all grains."}, ls),
+		modules.Declare(function.Info{Name: "grains.get", Aliases: []string{"grains.fetch"}, Effect: function.Pure, Example: "ip4_interfaces:eth0:0",
+			Doc: "Return one grain, or a value nested in it."}, get),
+		modules.Declare(function.Info{Name: "grains.has_value", Effect: function.Pure, Example: "site:room",
+			Doc: "Say whether a grain is there."}, hasValue),
+		modules.Declare(function.Info{Name: "grains.equals", Effect: function.Pure, Example: "os Debian",
+			Doc: "Say whether a grain, as text, equals a value."}, equals),
+		modules.Declare(function.Info{Name: "grains.filter_by", Effect: function.Pure, Example: "'{Debian: apache2, RedHat: httpd}'",
+			Doc: "Pick the entry of a table whose key matches a grain."}, filterBy),
+	}, setterFunctions()...)
+}
 
 type sanitizeArgs struct {
 	Sanitize bool `arg:"sanitize" doc:"Hide the grains that identify the host."`

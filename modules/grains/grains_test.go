@@ -11,7 +11,7 @@ import (
 )
 
 var setup = moduletest.Setup{
-	Functions: [][]*modules.Func{grains.Functions},
+	Functions: [][]*modules.Func{grains.Functions()},
 	Grains: value.MapOf("os_family", "Debian", "id", "elm", "serialnumber", "12345678", "roles", []string{"web", "db"},
 		"site", value.MapOf("room", 1), "racks", []any{value.MapOf("row", "a")}),
 }

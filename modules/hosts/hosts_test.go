@@ -13,7 +13,7 @@ import (
 
 func TestFunctions(t *testing.T) {
 	h := moduletest.NewHost(t, moduletest.Setup{
-		Functions: [][]*modules.Func{Functions, config.Functions}, Settings: value.MapOf("hosts.file", filepath.Join(t.TempDir(), "hosts")),
+		Functions: [][]*modules.Func{Functions(), config.Functions()}, Settings: value.MapOf("hosts.file", filepath.Join(t.TempDir(), "hosts")),
 	})
 	for _, c := range []struct {
 		name, want string

@@ -11,7 +11,9 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{getIni, getSection, getOption, setOption, removeOption, removeSection}
+func Functions() []*modules.Func {
+	return []*modules.Func{getIni(), getSection(), getOption(), setOption(), removeOption(), removeSection()}
+}
 
 // Syntax is the parameter separator. A function's parameters embed it.
 type Syntax struct {
@@ -86,43 +88,55 @@ type setArgs struct {
 	Syntax
 }
 
-var getIni = modules.Declare(function.Info{
-	Name: "ini.get_ini", Effect: function.Reads, Doc: "Return all sections and options.", Example: "/etc/app.ini",
-}, func(_ *modules.Host, a fileArgs) (value.Value, error) {
-	return a.read(a.Syntax, func(f *File) value.Value { return f.All() })
-})
-
-var getSection = modules.Declare(function.Info{
-	Name: "ini.get_section", Effect: function.Reads, Doc: "Return the options of a section.", Example: "/etc/app.ini main",
-}, func(_ *modules.Host, a sectionArgs) (value.Value, error) {
-	return a.read(a.Syntax, func(f *File) value.Value { return f.Section(a.Section) })
-})
-
-var getOption = modules.Declare(function.Info{
-	Name: "ini.get_option", Effect: function.Reads, Doc: "Return the value of an option, or None.", Example: "/etc/app.ini main level",
-}, func(_ *modules.Host, a optionArgs) (value.Value, error) {
-	return a.read(a.Syntax, func(f *File) value.Value { return f.Section(a.sectionIn(f)).At(a.Option) })
-})
-
-var setOption = modules.Declare(function.Info{
-	Name: "ini.set_option", Doc: "Set options, and return the changes.", Example: "/etc/app.ini '{main: {level: info}}'",
-}, func(h *modules.Host, a setArgs) (value.Value, error) {
-	return a.edit(h, a.Syntax, func(f *File) (value.Value, error) { return f.Set(a.Sections) })
-})
-
-var removeOption = modules.Declare(function.Info{
-	Name: "ini.remove_option", Doc: "Remove an option, and return its value or None.", Example: "/etc/app.ini main level",
-}, func(h *modules.Host, a optionArgs) (value.Value, error) {
-	return a.edit(h, a.Syntax, func(f *File) (value.Value, error) { return f.RemoveOption(a.sectionIn(f), a.Option), nil })
-})
-
-var removeSection = modules.Declare(function.Info{
-	Name: "ini.remove_section", Doc: "Remove a section, and return its options or None.", Example: "/etc/app.ini legacy",
-}, func(h *modules.Host, a sectionArgs) (value.Value, error) {
-	return a.edit(h, a.Syntax, func(f *File) (value.Value, error) {
-		if options := f.RemoveSection(a.Section); options != nil {
-			return options, nil
-		}
-		return nil, nil
+func getIni() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.get_ini", Effect: function.Reads, Doc: "Return all sections and options.", Example: "/etc/app.ini",
+	}, func(_ *modules.Host, a fileArgs) (value.Value, error) {
+		return a.read(a.Syntax, func(f *File) value.Value { return f.All() })
 	})
-})
+}
+
+func getSection() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.get_section", Effect: function.Reads, Doc: "Return the options of a section.", Example: "/etc/app.ini main",
+	}, func(_ *modules.Host, a sectionArgs) (value.Value, error) {
+		return a.read(a.Syntax, func(f *File) value.Value { return f.Section(a.Section) })
+	})
+}
+
+func getOption() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.get_option", Effect: function.Reads, Doc: "Return the value of an option, or None.", Example: "/etc/app.ini main level",
+	}, func(_ *modules.Host, a optionArgs) (value.Value, error) {
+		return a.read(a.Syntax, func(f *File) value.Value { return f.Section(a.sectionIn(f)).At(a.Option) })
+	})
+}
+
+func setOption() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.set_option", Doc: "Set options, and return the changes.", Example: "/etc/app.ini '{main: {level: info}}'",
+	}, func(h *modules.Host, a setArgs) (value.Value, error) {
+		return a.edit(h, a.Syntax, func(f *File) (value.Value, error) { return f.Set(a.Sections) })
+	})
+}
+
+func removeOption() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.remove_option", Doc: "Remove an option, and return its value or None.", Example: "/etc/app.ini main level",
+	}, func(h *modules.Host, a optionArgs) (value.Value, error) {
+		return a.edit(h, a.Syntax, func(f *File) (value.Value, error) { return f.RemoveOption(a.sectionIn(f), a.Option), nil })
+	})
+}
+
+func removeSection() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "ini.remove_section", Doc: "Remove a section, and return its options or None.", Example: "/etc/app.ini legacy",
+	}, func(h *modules.Host, a sectionArgs) (value.Value, error) {
+		return a.edit(h, a.Syntax, func(f *File) (value.Value, error) {
+			if options := f.RemoveSection(a.Section); options != nil {
+				return options, nil
+			}
+			return nil, nil
+		})
+	})
+}

@@ -14,7 +14,7 @@ import (
 )
 
 func TestFunctions(t *testing.T) {
-	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions}})
+	h := moduletest.NewHost(t, moduletest.Setup{Functions: [][]*modules.Func{Functions()}})
 	path := filepath.Join(t.TempDir(), "app.ini")
 	for _, c := range []struct {
 		name, want string

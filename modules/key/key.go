@@ -13,9 +13,11 @@ import (
 )
 
 // Functions are those of the key module.
-var Functions = []*modules.Func{
-	declare("key.finger", "minion.pub", "Return the fingerprint of this minion's key, or nothing if it has none yet."),
-	declare("key.finger_master", keys.PinFile, "Return the fingerprint of the master's key that this minion has pinned."),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		declare("key.finger", "minion.pub", "Return the fingerprint of this minion's key, or nothing if it has none yet."),
+		declare("key.finger_master", keys.PinFile, "Return the fingerprint of the master's key that this minion has pinned."),
+	}
 }
 
 type fingerArgs struct {

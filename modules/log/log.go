@@ -11,13 +11,15 @@ import (
 )
 
 // Functions are the log functions.
-var Functions = []*modules.Func{
-	declare("debug", slog.LevelDebug),
-	declare("info", slog.LevelInfo),
-	declare("warning", slog.LevelWarn),
-	declare("error", slog.LevelError),
-	declare("exception", slog.LevelError),
-	declare("critical", logging.Critical),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		declare("debug", slog.LevelDebug),
+		declare("info", slog.LevelInfo),
+		declare("warning", slog.LevelWarn),
+		declare("error", slog.LevelError),
+		declare("exception", slog.LevelError),
+		declare("critical", logging.Critical),
+	}
 }
 
 type messageArgs struct {

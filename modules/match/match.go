@@ -16,25 +16,27 @@ import (
 )
 
 // Functions are the match.* functions.
-var Functions = []*modules.Func{
-	byID(targeting.Glob, "Say whether the minion's id matches a glob.", "'web*'"),
-	byID(targeting.PCRE, "Say whether the minion's id starts with a match of a regular expression.", `'web\d+'`),
-	byID(targeting.List, "Say whether the minion's id is in a list.", "web1,web2"),
-	byID(targeting.Compound, "Say whether the minion matches a compound target.", "'web* and G@os:Debian'"),
-	byData(targeting.Grain, "Say whether a grain matches a glob.", "'os:Deb*'"),
-	byData(targeting.GrainPCRE, "Say whether a grain matches a regular expression.", "'os:(Debian|Ubuntu)'"),
-	byData(targeting.Pillar, "Say whether a value of the pillar matches a glob.", "role:web"),
-	byData(targeting.PillarPCRE, "Say whether a value of the pillar matches a regular expression.", "'role:(web|db)'"),
-	modules.Declare(function.Info{Name: "match.ipcidr", Effect: function.Pure, Example: "10.0.0.0/24",
-		Doc: "Say whether the minion has an address, or one in a subnet."}, ipcidr),
-	modules.Declare(function.Info{Name: "match.filter_by", Effect: function.Pure, Example: "'{web*: 80, G@role:db: 5432}'",
-		Doc: "Return the first entry of a table whose key is a target that the minion matches."}, filterBy),
-	modules.Declare(function.Info{Name: "match.search_by", Effect: function.Pure, Example: "'{web: [web1, web2], db: [db*]}'",
-		Doc: "List the keys of a table that have a target which the minion matches, or return None."}, searchBy),
-	modules.Declare(function.Info{Name: "match.ifelse", Effect: function.Pure, Example: "'web*' 80 'db*' 5432 0",
-		Doc: "Return the value after the first target that the minion matches, or else the last argument."}, ifelse),
-	modules.Declare(function.Info{Name: top.RangeFunction, Effect: function.Reads, Example: "%web",
-		Doc: "List the hosts that the range_server gives for a range expression."}, rangeHosts),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		byID(targeting.Glob, "Say whether the minion's id matches a glob.", "'web*'"),
+		byID(targeting.PCRE, "Say whether the minion's id starts with a match of a regular expression.", `'web\d+'`),
+		byID(targeting.List, "Say whether the minion's id is in a list.", "web1,web2"),
+		byID(targeting.Compound, "Say whether the minion matches a compound target.", "'web* and G@os:Debian'"),
+		byData(targeting.Grain, "Say whether a grain matches a glob.", "'os:Deb*'"),
+		byData(targeting.GrainPCRE, "Say whether a grain matches a regular expression.", "'os:(Debian|Ubuntu)'"),
+		byData(targeting.Pillar, "Say whether a value of the pillar matches a glob.", "role:web"),
+		byData(targeting.PillarPCRE, "Say whether a value of the pillar matches a regular expression.", "'role:(web|db)'"),
+		modules.Declare(function.Info{Name: "match.ipcidr", Effect: function.Pure, Example: "10.0.0.0/24",
+			Doc: "Say whether the minion has an address, or one in a subnet."}, ipcidr),
+		modules.Declare(function.Info{Name: "match.filter_by", Effect: function.Pure, Example: "'{web*: 80, G@role:db: 5432}'",
+			Doc: "Return the first entry of a table whose key is a target that the minion matches."}, filterBy),
+		modules.Declare(function.Info{Name: "match.search_by", Effect: function.Pure, Example: "'{web: [web1, web2], db: [db*]}'",
+			Doc: "List the keys of a table that have a target which the minion matches, or return None."}, searchBy),
+		modules.Declare(function.Info{Name: "match.ifelse", Effect: function.Pure, Example: "'web*' 80 'db*' 5432 0",
+			Doc: "Return the value after the first target that the minion matches, or else the last argument."}, ifelse),
+		modules.Declare(function.Info{Name: top.RangeFunction, Effect: function.Reads, Example: "%web",
+			Doc: "List the hosts that the range_server gives for a range expression."}, rangeHosts),
+	}
 }
 
 // A question is a target of some kind. An id, if given, stands in for the minion's.

@@ -14,7 +14,7 @@ import (
 )
 
 var setup = moduletest.Setup{
-	Functions: [][]*modules.Func{match.Functions},
+	Functions: [][]*modules.Func{match.Functions()},
 	Settings:  value.MapOf("nodegroups", value.MapOf("ours", "so*")),
 	Grains:    value.MapOf("os", "Red Hat", "ipv4", []string{"10.0.0.1"}),
 	Pillar:    value.MapOf("role", "web"),

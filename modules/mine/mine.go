@@ -15,15 +15,17 @@ import (
 )
 
 // Functions are the mine.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "mine.get", Effect: function.Reads, Example: "'web*' network.ip_addrs",
-		Doc: "Return what the minions that a target matches have published.\nA pillar target must be exact: globs and patterns are taken as plain text."}, get),
-	modules.Declare(function.Info{Name: "mine.update", Doc: "Run the functions of mine_functions, and publish their results."}, update),
-	modules.Declare(function.Info{Name: "mine.send", Example: "addresses mine_function=network.ip_addrs eth0",
-		Doc: "Run one function, and publish its result."}, send),
-	modules.Declare(function.Info{Name: "mine.delete", Example: "network.ip_addrs", Doc: "Withdraw what this minion has published under a name."}, remove),
-	modules.Declare(function.Info{Name: "mine.flush", Doc: "Withdraw all that this minion has published."}, flush),
-	modules.Declare(function.Info{Name: "mine.valid", Effect: function.Pure, Doc: "Return the entries of mine_functions whose functions exist."}, valid),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "mine.get", Effect: function.Reads, Example: "'web*' network.ip_addrs",
+			Doc: "Return what the minions that a target matches have published.\nA pillar target must be exact: globs and patterns are taken as plain text."}, get),
+		modules.Declare(function.Info{Name: "mine.update", Doc: "Run the functions of mine_functions, and publish their results."}, update),
+		modules.Declare(function.Info{Name: "mine.send", Example: "addresses mine_function=network.ip_addrs eth0",
+			Doc: "Run one function, and publish its result."}, send),
+		modules.Declare(function.Info{Name: "mine.delete", Example: "network.ip_addrs", Doc: "Withdraw what this minion has published under a name."}, remove),
+		modules.Declare(function.Info{Name: "mine.flush", Doc: "Withdraw all that this minion has published."}, flush),
+		modules.Declare(function.Info{Name: "mine.valid", Effect: function.Pure, Doc: "Return the entries of mine_functions whose functions exist."}, valid),
+	}
 }
 
 // Store keeps a fleet's mine. A modules.Minion that has a master is one.

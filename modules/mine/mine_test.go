@@ -13,7 +13,7 @@ import (
 
 func TestWithoutAMaster(t *testing.T) {
 	setup := moduletest.Setup{
-		Functions: [][]*modules.Func{mine.Functions, config.Functions, test.Functions},
+		Functions: [][]*modules.Func{mine.Functions(), config.Functions(), test.Functions()},
 		Settings:  value.MapOf(mine.Setting, value.MapOf("test.ping", nil)),
 		Pillar:    value.MapOf(mine.Setting, value.MapOf("word", value.MapOf("mine_function", "test.echo", "text", "hi"))),
 	}

@@ -15,7 +15,7 @@ import (
 func TestFunctions(t *testing.T) {
 	testhost.Run(t, func(t *testing.T) {
 		testhost.Shell(t, `printf '# mine\r\n/dev/a /a/ ext4 ro,noatime 0 2\r\n/dev/b none swap sw\r\n/dev/c none swap sw' >/etc/fstab`)
-		moduletest.Templates(t, moduletest.Setup{Functions: [][]*modules.Func{mount.Functions(), file.Functions}}, [][2]string{
+		moduletest.Templates(t, moduletest.Setup{Functions: [][]*modules.Func{mount.Functions(), file.Functions()}}, [][2]string{
 			{`{{ salt.mount.fstab() | list }} {{ salt.mount.fstab().none }}`, "['/a/', 'none', 'none_'] {'device': '/dev/b', 'fstype': 'swap', 'opts': ['sw'], 'dump': '0', 'pass': '0'}"},
 			{`{{ salt.mount.set_fstab('/a', '/dev/a', 'ext4', 'noatime,ro', 0, 2) }} {{ salt.mount.set_fstab('/a', '/dev/a', 'xfs', test=True) }}`, "present change"},
 			{`{{ salt.mount.set_fstab('/mnt/a b', 'x', 'tmpfs', 'noexec') }} {{ salt.mount.rm_fstab('none', '/dev/b') }}`, "new True"},

@@ -10,27 +10,29 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	declare("query", function.Writes, "shop 'SELECT * FROM orders'", "Runs a statement, and returns its rows as text, or how many it affected.", query),
-	declare("version", function.Reads, "", "Returns the server's version.", func(c Client, _ Connection) (string, error) { return c.Version() }),
-	declare("db_list", function.Reads, "", "Returns the databases' names.", func(c Client, _ Connection) ([]string, error) { return c.column("SHOW DATABASES") }),
-	declare("db_exists", function.Reads, "shop", "Says whether a database exists.", dbExists),
-	declare("db_get", function.Reads, "shop", "Returns a database's character set and collation.", dbGet),
-	declare("db_tables", function.Reads, "shop", "Returns the names of a database's tables, or False if it does not exist.", dbTables),
-	declare("db_create", function.Writes, "shop utf8mb4", "Makes a database.",
-		func(c Client, a encodingArgs) (bool, error) { return succeeded(c.CreateDatabase(a.Name, a.Encoding)) }),
-	declare("db_remove", function.Writes, "shop", "Drops a database.", func(c Client, a nameArgs) (bool, error) { return succeeded(c.DropDatabase(a.Name)) }),
-	declare("user_list", function.Reads, "", "Returns the User and Host of each account.", userList),
-	declare("user_exists", function.Reads, "app localhost", "Says whether an account exists, with the password if one is given.", userExists),
-	declare("user_create", function.Writes, "app localhost secret", "Makes an account.",
-		func(c Client, a proofArgs) (bool, error) { return succeeded(c.CreateUser(a.account(), a.Proof)) }),
-	declare("user_chpass", function.Writes, "app localhost secret", "Changes an account's password.",
-		func(c Client, a proofArgs) (bool, error) { return succeeded(c.AlterUser(a.account(), a.Proof)) }),
-	declare("user_remove", function.Writes, "app localhost", "Drops an account.", func(c Client, a userArgs) (bool, error) { return succeeded(c.DropUser(a.account())) }),
-	declare("user_grants", function.Reads, "app localhost", "Returns an account's GRANT statements, or False if it does not exist.", userGrants),
-	declare("grant_exists", function.Reads, "select,insert 'shop.*' app", "Says whether an account has privileges.", grantExists),
-	declare("grant_add", function.Writes, "select,insert 'shop.*' app", "Grants privileges.", grantAdd),
-	declare("grant_revoke", function.Writes, "insert 'shop.*' app", "Revokes privileges.", grantRevoke),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		declare("query", function.Writes, "shop 'SELECT * FROM orders'", "Runs a statement, and returns its rows as text, or how many it affected.", query),
+		declare("version", function.Reads, "", "Returns the server's version.", func(c Client, _ Connection) (string, error) { return c.Version() }),
+		declare("db_list", function.Reads, "", "Returns the databases' names.", func(c Client, _ Connection) ([]string, error) { return c.column("SHOW DATABASES") }),
+		declare("db_exists", function.Reads, "shop", "Says whether a database exists.", dbExists),
+		declare("db_get", function.Reads, "shop", "Returns a database's character set and collation.", dbGet),
+		declare("db_tables", function.Reads, "shop", "Returns the names of a database's tables, or False if it does not exist.", dbTables),
+		declare("db_create", function.Writes, "shop utf8mb4", "Makes a database.",
+			func(c Client, a encodingArgs) (bool, error) { return succeeded(c.CreateDatabase(a.Name, a.Encoding)) }),
+		declare("db_remove", function.Writes, "shop", "Drops a database.", func(c Client, a nameArgs) (bool, error) { return succeeded(c.DropDatabase(a.Name)) }),
+		declare("user_list", function.Reads, "", "Returns the User and Host of each account.", userList),
+		declare("user_exists", function.Reads, "app localhost", "Says whether an account exists, with the password if one is given.", userExists),
+		declare("user_create", function.Writes, "app localhost secret", "Makes an account.",
+			func(c Client, a proofArgs) (bool, error) { return succeeded(c.CreateUser(a.account(), a.Proof)) }),
+		declare("user_chpass", function.Writes, "app localhost secret", "Changes an account's password.",
+			func(c Client, a proofArgs) (bool, error) { return succeeded(c.AlterUser(a.account(), a.Proof)) }),
+		declare("user_remove", function.Writes, "app localhost", "Drops an account.", func(c Client, a userArgs) (bool, error) { return succeeded(c.DropUser(a.account())) }),
+		declare("user_grants", function.Reads, "app localhost", "Returns an account's GRANT statements, or False if it does not exist.", userGrants),
+		declare("grant_exists", function.Reads, "select,insert 'shop.*' app", "Says whether an account has privileges.", grantExists),
+		declare("grant_add", function.Writes, "select,insert 'shop.*' app", "Grants privileges.", grantAdd),
+		declare("grant_revoke", function.Writes, "insert 'shop.*' app", "Revokes privileges.", grantRevoke),
+	}
 }
 
 // Opener is parameters that embed a Connection.

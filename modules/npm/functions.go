@@ -13,10 +13,12 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "npm.install", Doc: "Installs packages, or a project's own, and returns npm's report.", Example: "typescript@5"}, install),
-	modules.Declare(function.Info{Name: "npm.uninstall", Doc: "Removes a package.", Example: "typescript"}, uninstall),
-	modules.Declare(function.Info{Name: "npm.list", Doc: "Returns the installed packages, as npm describes them.", Effect: function.Reads}, list),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "npm.install", Doc: "Installs packages, or a project's own, and returns npm's report.", Example: "typescript@5"}, install),
+		modules.Declare(function.Info{Name: "npm.uninstall", Doc: "Removes a package.", Example: "typescript"}, uninstall),
+		modules.Declare(function.Info{Name: "npm.list", Doc: "Returns the installed packages, as npm describes them.", Effect: function.Reads}, list),
+	}
 }
 
 // Noise is the parameter silent.

@@ -15,23 +15,25 @@ import (
 var encrypted = []string{"pillar_enc"}
 
 // Functions are the pillar.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "pillar.get", Aliases: []string{"pillar.fetch"}, Effect: function.Pure, Example: "db:port 5432",
-		Doc: "Return one value of the pillar."}, get),
-	modules.Declare(function.Info{Name: "pillar.items", Aliases: []string{"pillar.data"}, Effect: function.Pure, Lacks: encrypted,
-		Doc: "Return the whole pillar, or some keys of it."}, items),
-	modules.Declare(function.Info{Name: "pillar.item", Effect: function.Pure, Example: "users db:port",
-		Doc: "Return some values of the pillar, by their keys."}, item),
-	modules.Declare(function.Info{Name: "pillar.raw", Effect: function.Pure,
-		Doc: "Return the job's pillar, or one top-level key of it."}, raw),
-	modules.Declare(function.Info{Name: "pillar.ls", Effect: function.Pure, Lacks: encrypted,
-		Doc: "List the pillar's top-level keys."}, ls),
-	modules.Declare(function.Info{Name: "pillar.keys", Effect: function.Pure, Example: "users",
-		Doc: "List the keys of a map in the pillar."}, keys),
-	modules.Declare(function.Info{Name: "pillar.obfuscate", Effect: function.Pure, Lacks: encrypted,
-		Doc: "Return the pillar's shape, with the name of its type in place of each value."}, obfuscate),
-	modules.Declare(function.Info{Name: "pillar.filter_by", Effect: function.Pure, Example: "'{web: 80, db: 5432}' role",
-		Doc: "Pick the entry of a table whose key matches a value of the pillar."}, filterBy),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "pillar.get", Aliases: []string{"pillar.fetch"}, Effect: function.Pure, Example: "db:port 5432",
+			Doc: "Return one value of the pillar."}, get),
+		modules.Declare(function.Info{Name: "pillar.items", Aliases: []string{"pillar.data"}, Effect: function.Pure, Lacks: encrypted,
+			Doc: "Return the whole pillar, or some keys of it."}, items),
+		modules.Declare(function.Info{Name: "pillar.item", Effect: function.Pure, Example: "users db:port",
+			Doc: "Return some values of the pillar, by their keys."}, item),
+		modules.Declare(function.Info{Name: "pillar.raw", Effect: function.Pure,
+			Doc: "Return the job's pillar, or one top-level key of it."}, raw),
+		modules.Declare(function.Info{Name: "pillar.ls", Effect: function.Pure, Lacks: encrypted,
+			Doc: "List the pillar's top-level keys."}, ls),
+		modules.Declare(function.Info{Name: "pillar.keys", Effect: function.Pure, Example: "users",
+			Doc: "List the keys of a map in the pillar."}, keys),
+		modules.Declare(function.Info{Name: "pillar.obfuscate", Effect: function.Pure, Lacks: encrypted,
+			Doc: "Return the pillar's shape, with the name of its type in place of each value."}, obfuscate),
+		modules.Declare(function.Info{Name: "pillar.filter_by", Effect: function.Pure, Example: "'{web: 80, db: 5432}' role",
+			Doc: "Pick the entry of a table whose key matches a value of the pillar."}, filterBy),
+	}
 }
 
 type envArgs struct {

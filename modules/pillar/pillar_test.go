@@ -10,7 +10,7 @@ import (
 )
 
 var setup = moduletest.Setup{
-	Functions: [][]*modules.Func{pillar.Functions},
+	Functions: [][]*modules.Func{pillar.Functions()},
 	Pillar:    value.MapOf("oven", value.MapOf("heat", 180, "racks", []int{2}), "role", "web", "empty", nil),
 }
 

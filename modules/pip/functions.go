@@ -14,18 +14,20 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "pip.install", Doc: "Installs Python packages, and returns how pip ended.",
-		Example: "'django>=4.2,<5' bin_env=/srv/venv", Lacks: Retired}, install),
-	modules.Declare(function.Info{Name: "pip.uninstall", Doc: "Removes Python packages, and returns how pip ended.", Example: "django", Lacks: Retired}, uninstall),
-	modules.Declare(function.Info{Name: "pip.list", Doc: "Returns the version of each installed package.", Effect: function.Reads}, list),
-	modules.Declare(function.Info{Name: "pip.is_installed", Doc: "Says whether a package is installed.", Example: "django", Effect: function.Reads}, isInstalled),
-	modules.Declare(function.Info{Name: "pip.freeze", Doc: "Returns the installed packages as the lines of a requirements file.", Effect: function.Reads, Lacks: Retired},
-		func(h *modules.Host, e Env) ([]string, error) { return e.Freeze(h) }),
-	modules.Declare(function.Info{Name: "pip.list_upgrades", Doc: "Returns the newest version of each package that is behind.", Effect: function.Reads},
-		func(h *modules.Host, e Env) (map[string]string, error) { return e.Upgrades(h) }),
-	modules.Declare(function.Info{Name: "pip.upgrade", Doc: "Upgrades every package that is behind.", Lacks: Retired}, upgrade),
-	modules.Declare(function.Info{Name: "pip.version", Doc: "Returns pip's version.", Effect: function.Reads}, version),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "pip.install", Doc: "Installs Python packages, and returns how pip ended.",
+			Example: "'django>=4.2,<5' bin_env=/srv/venv", Lacks: Retired}, install),
+		modules.Declare(function.Info{Name: "pip.uninstall", Doc: "Removes Python packages, and returns how pip ended.", Example: "django", Lacks: Retired}, uninstall),
+		modules.Declare(function.Info{Name: "pip.list", Doc: "Returns the version of each installed package.", Effect: function.Reads}, list),
+		modules.Declare(function.Info{Name: "pip.is_installed", Doc: "Says whether a package is installed.", Example: "django", Effect: function.Reads}, isInstalled),
+		modules.Declare(function.Info{Name: "pip.freeze", Doc: "Returns the installed packages as the lines of a requirements file.", Effect: function.Reads, Lacks: Retired},
+			func(h *modules.Host, e Env) ([]string, error) { return e.Freeze(h) }),
+		modules.Declare(function.Info{Name: "pip.list_upgrades", Doc: "Returns the newest version of each package that is behind.", Effect: function.Reads},
+			func(h *modules.Host, e Env) (map[string]string, error) { return e.Upgrades(h) }),
+		modules.Declare(function.Info{Name: "pip.upgrade", Doc: "Upgrades every package that is behind.", Lacks: Retired}, upgrade),
+		modules.Declare(function.Info{Name: "pip.version", Doc: "Returns pip's version.", Effect: function.Reads}, version),
+	}
 }
 
 // Packages is requirements. In text, a comma that no version follows parts two of them.

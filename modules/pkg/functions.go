@@ -7,10 +7,12 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	installFunc, removeFunc, purgeFunc, autoremoveFunc, upgradeFunc, refreshDBFunc, holdFunc, unholdFunc, listHoldsFunc,
-	listPkgsFunc, versionFunc, versionCmpFunc, normalizeNameFunc, latestVersionFunc, upgradeAvailableFunc, listUpgradesFunc,
-	listRepoPkgsFunc, ownerFunc, fileListFunc, fileDictFunc, infoInstalledFunc, verifyFunc,
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		installFunc(), removeFunc(), purgeFunc(), autoremoveFunc(), upgradeFunc(), refreshDBFunc(), holdFunc(), unholdFunc(), listHoldsFunc(),
+		listPkgsFunc(), versionFunc(), versionCmpFunc(), normalizeNameFunc(), latestVersionFunc(), upgradeAvailableFunc(), listUpgradesFunc(),
+		listRepoPkgsFunc(), ownerFunc(), fileListFunc(), fileDictFunc(), infoInstalledFunc(), verifyFunc(),
+	}
 }
 
 // withOptions is parameters that embed Options.

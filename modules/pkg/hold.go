@@ -74,10 +74,13 @@ type holdArgs struct {
 	Sources List   `arg:"sources" doc:"Several packages, as pkg.install takes their files."`
 }
 
-var (
-	holdFunc   = holding("pkg.hold", true, "Keeps packages at their versions. dnf needs its versionlock plugin for that.")
-	unholdFunc = holding("pkg.unhold", false, "Lets held packages change again.")
-)
+func holdFunc() *modules.Func {
+	return holding("pkg.hold", true, "Keeps packages at their versions. dnf needs its versionlock plugin for that.")
+}
+
+func unholdFunc() *modules.Func {
+	return holding("pkg.unhold", false, "Lets held packages change again.")
+}
 
 func holding(name string, held bool, doc string) *modules.Func {
 	return declare(function.Info{Name: name, Doc: doc, Example: "nginx"}, func(m *Manager, a holdArgs) (*value.Map, error) {
@@ -98,14 +101,16 @@ type listHoldsArgs struct {
 	Full bool `arg:"full" default:"True" doc:"dnf: give each lock with its version."`
 }
 
-var listHoldsFunc = inspecting(function.Info{
-	Name: "pkg.list_holds", Aliases: []string{"pkg.get_locked_packages"}, Doc: "Lists the held packages.", Lacks: []string{"pattern"},
-}, func(_ *Manager, database *Database, a listHoldsArgs) ([]string, error) {
-	holds := database.Holds()
-	for i, name := range holds {
-		if a.Full {
-			holds[i] = database.held[name]
+func listHoldsFunc() *modules.Func {
+	return inspecting(function.Info{
+		Name: "pkg.list_holds", Aliases: []string{"pkg.get_locked_packages"}, Doc: "Lists the held packages.", Lacks: []string{"pattern"},
+	}, func(_ *Manager, database *Database, a listHoldsArgs) ([]string, error) {
+		holds := database.Holds()
+		for i, name := range holds {
+			if a.Full {
+				holds[i] = database.held[name]
+			}
 		}
-	}
-	return holds, nil
-})
+		return holds, nil
+	})
+}

@@ -9,6 +9,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules"
 	"brine/modules/fetch"
 )
 
@@ -36,22 +37,24 @@ type installArgs struct {
 	Options
 }
 
-var installFunc = declare(function.Info{
-	Name: "pkg.install", Example: `pkgs='[nginx, {redis: "7.*"}]'`, Lacks: []string{"diff_attr", "advisory_ids"},
-	Doc: "Installs or upgrades packages, and returns the old and new version of each that changed.",
-}, func(m *Manager, a installArgs) (*value.Map, error) {
-	host := *m.h
-	host.Saltenv = cmp.Or(a.Saltenv, host.Saltenv)
-	m.h, m.options.downloadOnly = &host, a.DownloadOnly
-	targets, err := m.Targets(a.Selection, a.Sources)
-	if err == nil {
-		err = m.refreshIf(a.Refresh)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return m.Install(targets, a.Reinstall, a.Debconf)
-})
+func installFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.install", Example: `pkgs='[nginx, {redis: "7.*"}]'`, Lacks: []string{"diff_attr", "advisory_ids"},
+		Doc: "Installs or upgrades packages, and returns the old and new version of each that changed.",
+	}, func(m *Manager, a installArgs) (*value.Map, error) {
+		host := *m.h
+		host.Saltenv = cmp.Or(a.Saltenv, host.Saltenv)
+		m.h, m.options.downloadOnly = &host, a.DownloadOnly
+		targets, err := m.Targets(a.Selection, a.Sources)
+		if err == nil {
+			err = m.refreshIf(a.Refresh)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return m.Install(targets, a.Reinstall, a.Debconf)
+	})
+}
 
 // Install installs targets, after it has set the answers in the file debconf, if
 // that is named. With an error too, it returns the changes that it made.

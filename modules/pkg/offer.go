@@ -5,6 +5,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules"
 )
 
 // Offer is what the package manager could install under one name.
@@ -51,13 +52,15 @@ type latestVersionArgs struct {
 	ShowInstalled bool `arg:"show_installed" doc:"Give the version even if it is installed."`
 }
 
-var latestVersionFunc = declare(function.Info{
-	Name: "pkg.latest_version", Aliases: []string{"pkg.available_version"}, Example: "nginx refresh=False",
-	Doc: "Returns the version that an install or upgrade would bring, or '' if there is none. For several names it returns a map.",
-}, func(m *Manager, a latestVersionArgs) (value.Value, error) {
-	versions, err := m.latestVersions(a)
-	return loneOrAll(versions), err
-})
+func latestVersionFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.latest_version", Aliases: []string{"pkg.available_version"}, Example: "nginx refresh=False",
+		Doc: "Returns the version that an install or upgrade would bring, or '' if there is none. For several names it returns a map.",
+	}, func(m *Manager, a latestVersionArgs) (value.Value, error) {
+		versions, err := m.latestVersions(a)
+		return loneOrAll(versions), err
+	})
+}
 
 func (m *Manager) latestVersions(a latestVersionArgs) (*value.Map, error) {
 	if err := m.refreshIf(a.Refresh && len(a.Names) > 0); err != nil {
@@ -78,32 +81,36 @@ func (m *Manager) latestVersions(a latestVersionArgs) (*value.Map, error) {
 	return versions, err
 }
 
-var upgradeAvailableFunc = declare(function.Info{
-	Name: "pkg.upgrade_available", Doc: "Says whether an install or upgrade would bring a newer version of a package.", Example: "nginx",
-}, func(m *Manager, a offerArgs) (bool, error) {
-	versions, err := m.latestVersions(latestVersionArgs{offerArgs: a})
-	return slices.ContainsFunc(a.Names, func(name string) bool { return value.Truth(versions.At(name)) }), err
-})
+func upgradeAvailableFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.upgrade_available", Doc: "Says whether an install or upgrade would bring a newer version of a package.", Example: "nginx",
+	}, func(m *Manager, a offerArgs) (bool, error) {
+		versions, err := m.latestVersions(latestVersionArgs{offerArgs: a})
+		return slices.ContainsFunc(a.Names, func(name string) bool { return value.Truth(versions.At(name)) }), err
+	})
+}
 
 type listRepoPkgsArgs struct {
 	Names []string `arg:"names,variadic" doc:"The packages, which may have wildcards. The default is all."`
 	Options
 }
 
-var listRepoPkgsFunc = declare(function.Info{
-	Name: "pkg.list_repo_pkgs", Example: "'nginx*'", Effect: function.Reads, Lacks: []string{"byrepo"},
-	Doc: "Returns the versions on offer of each package, the newest first.",
-}, func(m *Manager, a listRepoPkgsArgs) (map[string][]string, error) {
-	if len(a.Names) == 0 {
-		a.Names = []string{"*"}
-	}
-	offers, err := m.Offers(a.Names)
-	versions := map[string][]string{}
-	for name, offer := range offers {
-		if len(offer.Versions) > 0 {
-			slices.SortFunc(offer.Versions, func(a, b string) int { return m.backend.order()(b, a) })
-			versions[name] = slices.Compact(offer.Versions)
+func listRepoPkgsFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.list_repo_pkgs", Example: "'nginx*'", Effect: function.Reads, Lacks: []string{"byrepo"},
+		Doc: "Returns the versions on offer of each package, the newest first.",
+	}, func(m *Manager, a listRepoPkgsArgs) (map[string][]string, error) {
+		if len(a.Names) == 0 {
+			a.Names = []string{"*"}
 		}
-	}
-	return versions, err
-})
+		offers, err := m.Offers(a.Names)
+		versions := map[string][]string{}
+		for name, offer := range offers {
+			if len(offer.Versions) > 0 {
+				slices.SortFunc(offer.Versions, func(a, b string) int { return m.backend.order()(b, a) })
+				versions[name] = slices.Compact(offer.Versions)
+			}
+		}
+		return versions, err
+	})
+}

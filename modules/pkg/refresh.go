@@ -7,6 +7,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules"
 	"brine/modules/file"
 )
 
@@ -64,13 +65,15 @@ type refreshArgs struct {
 	Options
 }
 
-var refreshDBFunc = declare(function.Info{
-	Name: "pkg.refresh_db",
-	Doc:  "Fetches the lists of packages.\nFor apt, it gives True for each list that is new, None for one that is unchanged and False for one that failed. For dnf, it gives True if there are upgrades, else None.",
-}, func(m *Manager, a refreshArgs) (value.Value, error) {
-	if m.listsAreYoung() {
-		return value.NewMap(0), nil
-	}
-	m.options.failHard = a.FailHard
-	return m.RefreshNow()
-})
+func refreshDBFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.refresh_db",
+		Doc:  "Fetches the lists of packages.\nFor apt, it gives True for each list that is new, None for one that is unchanged and False for one that failed. For dnf, it gives True if there are upgrades, else None.",
+	}, func(m *Manager, a refreshArgs) (value.Value, error) {
+		if m.listsAreYoung() {
+			return value.NewMap(0), nil
+		}
+		m.options.failHard = a.FailHard
+		return m.RefreshNow()
+	})
+}

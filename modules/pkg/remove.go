@@ -15,15 +15,18 @@ type RemoveArgs struct {
 	Options
 }
 
-var (
-	removeFunc = removal(function.Info{
+func removeFunc() *modules.Func {
+	return removal(function.Info{
 		Name: "pkg.remove", Example: "nginx",
 		Doc: "Removes packages, and returns the old version of each that went. apt keeps their configuration files.",
 	}, false)
-	purgeFunc = removal(function.Info{
+}
+
+func purgeFunc() *modules.Func {
+	return removal(function.Info{
 		Name: "pkg.purge", Example: "nginx", Doc: "Removes packages with their configuration files.",
 	}, true)
-)
+}
 
 func removal(info function.Info, purge bool) *modules.Func {
 	return declare(info, func(m *Manager, a RemoveArgs) (*value.Map, error) {
@@ -78,14 +81,16 @@ type autoremoveArgs struct {
 	Purge    bool `arg:"purge" doc:"Remove their configuration files too."`
 }
 
-var autoremoveFunc = declare(function.Info{
-	Name: "pkg.autoremove", Doc: "Removes the packages that came as dependencies and are no longer needed.", Example: "list_only=True",
-}, func(m *Manager, a autoremoveArgs) (value.Value, error) {
-	if a.ListOnly {
-		names, err := m.backend.unneeded()
-		slices.Sort(names)
-		return value.Of(names), err
-	}
-	result, err := m.transact(func(*Database) error { return m.backend.autoremove(a.Purge) })
-	return result.Of(Installed), err
-})
+func autoremoveFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.autoremove", Doc: "Removes the packages that came as dependencies and are no longer needed.", Example: "list_only=True",
+	}, func(m *Manager, a autoremoveArgs) (value.Value, error) {
+		if a.ListOnly {
+			names, err := m.backend.unneeded()
+			slices.Sort(names)
+			return value.Of(names), err
+		}
+		result, err := m.transact(func(*Database) error { return m.backend.autoremove(a.Purge) })
+		return result.Of(Installed), err
+	})
+}

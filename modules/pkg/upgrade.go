@@ -6,6 +6,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/modules"
 )
 
 // Upgrades returns the version that Upgrade would bring each package to, of these or else of all.
@@ -46,22 +47,24 @@ type upgradeArgs struct {
 	Options
 }
 
-var upgradeFunc = declare(function.Info{
-	Name: "pkg.upgrade", Example: "dist_upgrade=True", Lacks: []string{"minimal", "obsoletes", "diff_attr"},
-	Doc: "Upgrades packages, and returns the old and new version of each that changed.",
-}, func(m *Manager, a upgradeArgs) (_ *value.Map, err error) {
-	var targets []Target
-	if a.Name != "" || len(a.Pkgs) > 0 {
-		if targets, err = m.Targets(Selection{Name: a.Name, Pkgs: a.Pkgs}, nil); err != nil {
+func upgradeFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.upgrade", Example: "dist_upgrade=True", Lacks: []string{"minimal", "obsoletes", "diff_attr"},
+		Doc: "Upgrades packages, and returns the old and new version of each that changed.",
+	}, func(m *Manager, a upgradeArgs) (_ *value.Map, err error) {
+		var targets []Target
+		if a.Name != "" || len(a.Pkgs) > 0 {
+			if targets, err = m.Targets(Selection{Name: a.Name, Pkgs: a.Pkgs}, nil); err != nil {
+				return nil, err
+			}
+		}
+		if err := m.refreshIf(a.Refresh); err != nil {
 			return nil, err
 		}
-	}
-	if err := m.refreshIf(a.Refresh); err != nil {
-		return nil, err
-	}
-	m.options.downloadOnly = a.DownloadOnly
-	return m.Upgrade(NamesOf(targets))
-})
+		m.options.downloadOnly = a.DownloadOnly
+		return m.Upgrade(NamesOf(targets))
+	})
+}
 
 type listUpgradesArgs struct {
 	Refresh bool `arg:"refresh" default:"True" doc:"Fetch the lists first."`
@@ -70,12 +73,14 @@ type listUpgradesArgs struct {
 	Options
 }
 
-var listUpgradesFunc = declare(function.Info{
-	Name: "pkg.list_upgrades", Aliases: []string{"pkg.list_updates"}, Doc: "Returns the version that an upgrade would bring each package to.",
-}, func(m *Manager, a listUpgradesArgs) (map[string]string, error) {
-	if err := m.refreshIf(a.Refresh); err != nil {
-		return nil, err
-	}
-	m.options.DistUpgrade = a.DistUpgrade
-	return m.Upgrades(nil)
-})
+func listUpgradesFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.list_upgrades", Aliases: []string{"pkg.list_updates"}, Doc: "Returns the version that an upgrade would bring each package to.",
+	}, func(m *Manager, a listUpgradesArgs) (map[string]string, error) {
+		if err := m.refreshIf(a.Refresh); err != nil {
+			return nil, err
+		}
+		m.options.DistUpgrade = a.DistUpgrade
+		return m.Upgrades(nil)
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"brine/internal/function"
 	"brine/internal/textedit"
 	"brine/internal/value"
+	"brine/modules"
 	"brine/modules/cmd"
 )
 
@@ -21,9 +22,11 @@ type verifyArgs struct {
 	VerifyArgs
 }
 
-var verifyFunc = declare(function.Info{
-	Name: "pkg.verify", Doc: "Returns the files that differ from their packages, and how.", Example: "nginx ignore_types=config", Effect: function.Reads,
-}, func(m *Manager, a verifyArgs) (*value.Map, error) { return m.Verify(a.Names, a.VerifyArgs) })
+func verifyFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.verify", Doc: "Returns the files that differ from their packages, and how.", Example: "nginx ignore_types=config", Effect: function.Reads,
+	}, func(m *Manager, a verifyArgs) (*value.Map, error) { return m.Verify(a.Names, a.VerifyArgs) })
+}
 
 type alteredFile struct {
 	Mismatch []string `value:"mismatch,omitempty"`

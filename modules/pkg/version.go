@@ -7,6 +7,7 @@ import (
 	"brine/internal/function"
 	"brine/internal/pattern"
 	"brine/internal/value"
+	"brine/modules"
 	"brine/modules/pkg/pkgversion"
 )
 
@@ -16,21 +17,23 @@ type listPkgsArgs struct {
 	PurgeDesired bool `arg:"purge_desired" doc:"apt: list only the installed packages that are set to be purged."`
 }
 
-var listPkgsFunc = inspecting(function.Info{
-	Name: "pkg.list_pkgs", Doc: "Returns the version of each installed package.", Lacks: []string{"attr"},
-}, func(_ *Manager, database *Database, a listPkgsArgs) (*value.Map, error) {
-	state := Installed
-	if a.Removed {
-		state = Leftover
-	}
-	all := value.NewMap(0)
-	for _, name := range database.Names(state) {
-		if a.Removed || !a.PurgeDesired || database.ToPurge(name) {
-			all.Set(name, versionsValue(database.Versions(name, state), a.AsList))
+func listPkgsFunc() *modules.Func {
+	return inspecting(function.Info{
+		Name: "pkg.list_pkgs", Doc: "Returns the version of each installed package.", Lacks: []string{"attr"},
+	}, func(_ *Manager, database *Database, a listPkgsArgs) (*value.Map, error) {
+		state := Installed
+		if a.Removed {
+			state = Leftover
 		}
-	}
-	return all, nil
-})
+		all := value.NewMap(0)
+		for _, name := range database.Names(state) {
+			if a.Removed || !a.PurgeDesired || database.ToPurge(name) {
+				all.Set(name, versionsValue(database.Versions(name, state), a.AsList))
+			}
+		}
+		return all, nil
+	})
+}
 
 func versionsValue(versions []string, asList bool) value.Value {
 	if asList {
@@ -44,19 +47,21 @@ type versionArgs struct {
 	AsList bool     `arg:"versions_as_list" doc:"Give each package's versions as a list."`
 }
 
-var versionFunc = inspecting(function.Info{
-	Name: "pkg.version", Example: "nginx",
-	Doc: "Returns the installed version of a package, or ''. For several names or a wildcard it returns a map.",
-}, func(m *Manager, database *Database, a versionArgs) (value.Value, error) {
-	versions := value.NewMap(len(a.Names))
-	for _, name := range database.expand(a.Names) {
-		versions.Set(name, versionsValue(database.Versions(m.backend.normalize(name), Installed), a.AsList))
-	}
-	if len(a.Names) == 0 || slices.ContainsFunc(a.Names, pattern.IsGlob) {
-		return versions, nil
-	}
-	return loneOrAll(versions), nil
-})
+func versionFunc() *modules.Func {
+	return inspecting(function.Info{
+		Name: "pkg.version", Example: "nginx",
+		Doc: "Returns the installed version of a package, or ''. For several names or a wildcard it returns a map.",
+	}, func(m *Manager, database *Database, a versionArgs) (value.Value, error) {
+		versions := value.NewMap(len(a.Names))
+		for _, name := range database.expand(a.Names) {
+			versions.Set(name, versionsValue(database.Versions(m.backend.normalize(name), Installed), a.AsList))
+		}
+		if len(a.Names) == 0 || slices.ContainsFunc(a.Names, pattern.IsGlob) {
+			return versions, nil
+		}
+		return loneOrAll(versions), nil
+	})
+}
 
 // expand replaces each name that has wildcards by the installed packages that match it.
 func (d *Database) expand(names []string) []string {
@@ -77,20 +82,24 @@ type versionCmpArgs struct {
 	IgnoreEpoch bool   `arg:"ignore_epoch" doc:"Compare them without their epochs."`
 }
 
-var versionCmpFunc = declare(function.Info{
-	Name: "pkg.version_cmp", Example: "1.10-1 1.9-2", Effect: function.Pure,
-	Doc: "Returns -1, 0 or 1 as the first version is older than the second, the same, or newer.",
-}, func(m *Manager, a versionCmpArgs) (int, error) {
-	if a.IgnoreEpoch {
-		a.First, a.Second = pkgversion.WithoutEpoch(a.First), pkgversion.WithoutEpoch(a.Second)
-	}
-	return m.backend.order()(a.First, a.Second), nil
-})
+func versionCmpFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.version_cmp", Example: "1.10-1 1.9-2", Effect: function.Pure,
+		Doc: "Returns -1, 0 or 1 as the first version is older than the second, the same, or newer.",
+	}, func(m *Manager, a versionCmpArgs) (int, error) {
+		if a.IgnoreEpoch {
+			a.First, a.Second = pkgversion.WithoutEpoch(a.First), pkgversion.WithoutEpoch(a.Second)
+		}
+		return m.backend.order()(a.First, a.Second), nil
+	})
+}
 
 type normalizeNameArgs struct {
 	Name string `arg:"name,required" doc:"The name of a package."`
 }
 
-var normalizeNameFunc = declare(function.Info{
-	Name: "pkg.normalize_name", Doc: "Returns a name without its architecture, if that is the host's own.", Example: "zsh:amd64", Effect: function.Pure,
-}, func(m *Manager, a normalizeNameArgs) (string, error) { return m.backend.normalize(a.Name), nil })
+func normalizeNameFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.normalize_name", Doc: "Returns a name without its architecture, if that is the host's own.", Example: "zsh:amd64", Effect: function.Pure,
+	}, func(m *Manager, a normalizeNameArgs) (string, error) { return m.backend.normalize(a.Name), nil })
+}

@@ -11,7 +11,9 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{listReposFunc, getRepoFunc, modRepoFunc, delRepoFunc, addRepoKeyFunc, delRepoKeyFunc, getRepoKeysFunc}
+func Functions() []*modules.Func {
+	return []*modules.Func{listReposFunc(), getRepoFunc(), modRepoFunc(), delRepoFunc(), addRepoKeyFunc(), delRepoKeyFunc(), getRepoKeysFunc()}
+}
 
 // declare declares a function that works on the repositories on the disk.
 func declare[A, R any](info function.Info, run func(Repositories, A) (R, error)) *modules.Func {
@@ -28,9 +30,11 @@ type folderArgs struct {
 	BaseDir cmd.Items `arg:"basedir" doc:"dnf: the folders of .repo files, if not /etc/yum.repos.d."`
 }
 
-var listReposFunc = declare(function.Info{
-	Name: "pkg.list_repos", Doc: "Describes the repositories: by URI for apt, and by id for dnf.", Effect: function.Reads,
-}, func(r Repositories, a folderArgs) (*value.Map, error) { return r.list(Args{BaseDir: a.BaseDir}) })
+func listReposFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.list_repos", Doc: "Describes the repositories: by URI for apt, and by id for dnf.", Effect: function.Reads,
+	}, func(r Repositories, a folderArgs) (*value.Map, error) { return r.list(Args{BaseDir: a.BaseDir}) })
+}
 
 type repoName struct {
 	Repo string `arg:"repo,required" doc:"A line of sources.list or ppa:OWNER/NAME for apt; an id or copr:OWNER/NAME for dnf."`
@@ -41,50 +45,56 @@ type repoArgs struct {
 	folderArgs
 }
 
-var getRepoFunc = declare(function.Info{
-	Name: "pkg.get_repo", Doc: "Describes a repository, or returns an empty map.", Example: "epel", Effect: function.Reads, Lacks: Lacks,
-}, func(r Repositories, a repoArgs) (*value.Map, error) { return r.get(a.Repo, Args{BaseDir: a.BaseDir}) })
+func getRepoFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.get_repo", Doc: "Describes a repository, or returns an empty map.", Example: "epel", Effect: function.Reads, Lacks: Lacks,
+	}, func(r Repositories, a repoArgs) (*value.Map, error) { return r.get(a.Repo, Args{BaseDir: a.BaseDir}) })
+}
 
 type modRepoArgs struct {
 	repoName
 	Args
 }
 
-var modRepoFunc = declare(function.Info{
-	Name: "pkg.mod_repo", Doc: "Adds or changes a repository, and describes it.", Example: "epel enabled=False", Lacks: Lacks,
-}, func(r Repositories, a modRepoArgs) (*value.Map, error) {
-	edit, err := r.Configure(a.Repo, a.Args)
-	if err != nil {
-		return nil, err
-	}
-	if len(edit.Unused) > 0 {
-		return nil, fmt.Errorf("these arguments do not apply to this repository: %s", strings.Join(edit.Unused, ", "))
-	}
-	if _, err := edit.Apply(); err != nil {
-		return nil, err
-	}
-	repository, err := r.get(a.Repo, a.Args)
-	return value.MapOf(a.Repo, repository), err
-})
-
-var delRepoFunc = declare(function.Info{
-	Name: "pkg.del_repo", Doc: "Removes a repository, and a file that holds nothing else.", Example: "epel", Lacks: Lacks,
-}, func(r Repositories, a repoArgs) (string, error) {
-	edit, err := r.Remove(a.Repo, Args{BaseDir: a.BaseDir, Refresh: true})
-	if err != nil {
-		return "", err
-	}
-	if edit.Empty() {
-		return "", fmt.Errorf("Repo %s doesn't exist", a.Repo)
-	}
-	var lines []string
-	for _, file := range edit.Files {
-		if file.Removed() {
-			lines = append(lines, fmt.Sprintf("File %s containing repo '%s' has been removed.", file.Path, a.Repo))
-		} else {
-			lines = append(lines, fmt.Sprintf("Repo '%s' has been removed from %s.", a.Repo, file.Path))
+func modRepoFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.mod_repo", Doc: "Adds or changes a repository, and describes it.", Example: "epel enabled=False", Lacks: Lacks,
+	}, func(r Repositories, a modRepoArgs) (*value.Map, error) {
+		edit, err := r.Configure(a.Repo, a.Args)
+		if err != nil {
+			return nil, err
 		}
-	}
-	_, err = edit.Apply()
-	return strings.Join(lines, "\n"), err
-})
+		if len(edit.Unused) > 0 {
+			return nil, fmt.Errorf("these arguments do not apply to this repository: %s", strings.Join(edit.Unused, ", "))
+		}
+		if _, err := edit.Apply(); err != nil {
+			return nil, err
+		}
+		repository, err := r.get(a.Repo, a.Args)
+		return value.MapOf(a.Repo, repository), err
+	})
+}
+
+func delRepoFunc() *modules.Func {
+	return declare(function.Info{
+		Name: "pkg.del_repo", Doc: "Removes a repository, and a file that holds nothing else.", Example: "epel", Lacks: Lacks,
+	}, func(r Repositories, a repoArgs) (string, error) {
+		edit, err := r.Remove(a.Repo, Args{BaseDir: a.BaseDir, Refresh: true})
+		if err != nil {
+			return "", err
+		}
+		if edit.Empty() {
+			return "", fmt.Errorf("Repo %s doesn't exist", a.Repo)
+		}
+		var lines []string
+		for _, file := range edit.Files {
+			if file.Removed() {
+				lines = append(lines, fmt.Sprintf("File %s containing repo '%s' has been removed.", file.Path, a.Repo))
+			} else {
+				lines = append(lines, fmt.Sprintf("Repo '%s' has been removed from %s.", a.Repo, file.Path))
+			}
+		}
+		_, err = edit.Apply()
+		return strings.Join(lines, "\n"), err
+	})
+}

@@ -13,9 +13,11 @@ import (
 )
 
 // Functions holds test.provider.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "test.provider", Effect: function.Reads, Example: "service",
-		Doc: "Return Salt's name for what serves a module on this host, such as systemd_service or aptpkg, or '' if nothing does."}, provider),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "test.provider", Effect: function.Reads, Example: "service",
+			Doc: "Return Salt's name for what serves a module on this host, such as systemd_service or aptpkg, or '' if nothing does."}, provider),
+	}
 }
 
 type providerArgs struct {

@@ -20,11 +20,13 @@ type Node struct {
 }
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "rabbitmq.list_vhosts", Doc: "List the virtual hosts.", Effect: function.Reads},
-		func(h *modules.Host, n Node) ([]string, error) { return n.VHosts(h) }),
-	modules.Declare(function.Info{Name: "rabbitmq.list_users", Doc: "Return each user's tags.", Effect: function.Reads},
-		func(h *modules.Host, n Node) (map[string][]string, error) { return n.Users(h) }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "rabbitmq.list_vhosts", Doc: "List the virtual hosts.", Effect: function.Reads},
+			func(h *modules.Host, n Node) ([]string, error) { return n.VHosts(h) }),
+		modules.Declare(function.Info{Name: "rabbitmq.list_users", Doc: "Return each user's tags.", Effect: function.Reads},
+			func(h *modules.Host, n Node) (map[string][]string, error) { return n.Users(h) }),
+	}
 }
 
 func (n Node) run(h *modules.Host, command []string, input string, operands ...string) (string, error) {

@@ -14,22 +14,24 @@ import (
 )
 
 // Functions are the random functions. Those that may go without a seed are not Pure.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "random.get_str", Doc: "Return a random text, fit for a password.", Example: "32 punctuation=False", Effect: function.Reads}, text),
-	modules.Declare(function.Info{Name: "random.rand_int", Doc: "Return a random whole number.", Example: "1 60", Effect: function.Reads}, number),
-	modules.Declare(function.Info{Name: "random.seed", Doc: "Return a number that looks random, and is always the same for this minion.", Example: "60", Effect: function.Pure}, stableNumber),
-	modules.Declare(function.Info{Name: "random.sample", Doc: "Return some items of a list, none twice.", Example: "'[a, b, c]' 2", Effect: function.Reads},
-		func(_ *modules.Host, a sampleArgs) (*value.List, error) {
-			return chance.Sample(a.Items, a.Size, a.Seed)
-		}),
-	modules.Declare(function.Info{Name: "random.shuffle", Doc: "Return a list in a random order.", Example: "'[a, b, c]'", Effect: function.Reads},
-		func(_ *modules.Host, a shuffleArgs) (*value.List, error) {
-			return chance.Sample(a.Items, len(a.Items), a.Seed)
-		}),
-	modules.Declare(function.Info{Name: "random.hash", Doc: "Return the digest of a text.", Example: "'some text' sha256", Effect: function.Pure},
-		func(_ *modules.Host, a hashArgs) (string, error) { return digest.Hex(a.Algorithm, a.Text) }),
-	modules.Declare(function.Info{Name: "random.str_encode", Doc: "Encode a text as base64.", Example: "'some text'", Effect: function.Pure}, encode),
-	modules.Declare(function.Info{Name: "random.shadow_hash", Doc: "Return a password's hash for /etc/shadow.", Example: "password=secret", Effect: function.Reads}, shadowHash),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "random.get_str", Doc: "Return a random text, fit for a password.", Example: "32 punctuation=False", Effect: function.Reads}, text),
+		modules.Declare(function.Info{Name: "random.rand_int", Doc: "Return a random whole number.", Example: "1 60", Effect: function.Reads}, number),
+		modules.Declare(function.Info{Name: "random.seed", Doc: "Return a number that looks random, and is always the same for this minion.", Example: "60", Effect: function.Pure}, stableNumber),
+		modules.Declare(function.Info{Name: "random.sample", Doc: "Return some items of a list, none twice.", Example: "'[a, b, c]' 2", Effect: function.Reads},
+			func(_ *modules.Host, a sampleArgs) (*value.List, error) {
+				return chance.Sample(a.Items, a.Size, a.Seed)
+			}),
+		modules.Declare(function.Info{Name: "random.shuffle", Doc: "Return a list in a random order.", Example: "'[a, b, c]'", Effect: function.Reads},
+			func(_ *modules.Host, a shuffleArgs) (*value.List, error) {
+				return chance.Sample(a.Items, len(a.Items), a.Seed)
+			}),
+		modules.Declare(function.Info{Name: "random.hash", Doc: "Return the digest of a text.", Example: "'some text' sha256", Effect: function.Pure},
+			func(_ *modules.Host, a hashArgs) (string, error) { return digest.Hex(a.Algorithm, a.Text) }),
+		modules.Declare(function.Info{Name: "random.str_encode", Doc: "Encode a text as base64.", Example: "'some text'", Effect: function.Pure}, encode),
+		modules.Declare(function.Info{Name: "random.shadow_hash", Doc: "Return a password's hash for /etc/shadow.", Example: "password=secret", Effect: function.Reads}, shadowHash),
+	}
 }
 
 type textArgs struct {

@@ -12,9 +12,11 @@ import (
 )
 
 // Functions holds saltutil.runner.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "saltutil.runner", Example: "mine.get tgt='web*' fun=network.ip_addrs", Lacks: []string{"full_return", "jid"},
-		Doc: "Call a runner, from an orchestration, a reactor or a pillar file on the master.\nA pillar file may call only mine.get."}, call),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "saltutil.runner", Example: "mine.get tgt='web*' fun=network.ip_addrs", Lacks: []string{"full_return", "jid"},
+			Doc: "Call a runner, from an orchestration, a reactor or a pillar file on the master.\nA pillar file may call only mine.get."}, call),
+	}
 }
 
 // Caller calls a runner.

@@ -30,12 +30,14 @@ var dated = []string{"2014.1", "2014.7", "2015.5", "2015.8", "2016.3", "2016.11"
 const firstCounted = 3000
 
 // Functions are the salt_version.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "salt_version.get_release_number", Effect: function.Pure, Example: "Sodium",
-		Doc: "Return the number of the release of Salt that has a code name, or None."}, releaseNumber),
-	comparison("equal", "is", func(lead int) bool { return lead == 0 }),
-	comparison("greater_than", "is later than", func(lead int) bool { return lead > 0 }),
-	comparison("less_than", "is earlier than", func(lead int) bool { return lead < 0 }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "salt_version.get_release_number", Effect: function.Pure, Example: "Sodium",
+			Doc: "Return the number of the release of Salt that has a code name, or None."}, releaseNumber),
+		comparison("equal", "is", func(lead int) bool { return lead == 0 }),
+		comparison("greater_than", "is later than", func(lead int) bool { return lead > 0 }),
+		comparison("less_than", "is earlier than", func(lead int) bool { return lead < 0 }),
+	}
 }
 
 type nameArgs struct {

@@ -12,7 +12,7 @@ func TestCodeNames(t *testing.T) {
 	all := func(name string) string {
 		return "{% for f in ['get_release_number', 'less_than', 'equal', 'greater_than'] %}{{ salt['salt_version.' ~ f]('" + name + "') }} {% endfor %}"
 	}
-	moduletest.Templates(t, moduletest.Setup{Functions: [][]*modules.Func{saltversion.Functions}}, [][2]string{
+	moduletest.Templates(t, moduletest.Setup{Functions: [][]*modules.Func{saltversion.Functions()}}, [][2]string{
 		{all("Fluorine"), "2019.2 False False True "},
 		{all("neon"), "3000 False False True "},
 		{all("Sulfur"), "3006 False True False "},

@@ -13,19 +13,21 @@ import (
 )
 
 // Functions are the schedule.* functions.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "schedule.list", Effect: function.Reads, Example: "return_yaml=False", Doc: "List the scheduled jobs."}, list),
-	modules.Declare(function.Info{Name: "schedule.is_enabled", Effect: function.Reads, Doc: "Return a job, or without a name, whether the schedule is on."}, isEnabled),
-	modules.Declare(function.Info{Name: "schedule.add", Lacks: schedule.Lacks, Example: "tidy function=state.apply hours=1 splay=600", Doc: "Add a job."}, add),
-	modules.Declare(function.Info{Name: "schedule.modify", Lacks: schedule.Lacks, Example: "tidy hours=2", Doc: "Replace a job, which keeps only its function."}, modify),
-	modules.Declare(function.Info{Name: "schedule.delete", Example: "tidy",
-		Doc: "Delete a job.\nOne of the settings or the pillar is back when the minion starts again."}, remove),
-	modules.Declare(function.Info{Name: "schedule.purge", Doc: "Delete every job."}, purge),
-	modules.Declare(function.Info{Name: "schedule.run_job", Example: "tidy", Doc: "Start a job now."}, runJob),
-	modules.Declare(function.Info{Name: "schedule.save", Doc: "Keep the changes that were made with persist=False."}, save),
-	modules.Declare(function.Info{Name: "schedule.reload", Doc: "Have the daemon read the saved schedule again."}, reload),
-	declareJobSwitch("enable", "Enabled", true), declareJobSwitch("disable", "Disabled", false),
-	declareSwitch("enable", "Enabled", true), declareSwitch("disable", "Disabled", false),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "schedule.list", Effect: function.Reads, Example: "return_yaml=False", Doc: "List the scheduled jobs."}, list),
+		modules.Declare(function.Info{Name: "schedule.is_enabled", Effect: function.Reads, Doc: "Return a job, or without a name, whether the schedule is on."}, isEnabled),
+		modules.Declare(function.Info{Name: "schedule.add", Lacks: schedule.Lacks, Example: "tidy function=state.apply hours=1 splay=600", Doc: "Add a job."}, add),
+		modules.Declare(function.Info{Name: "schedule.modify", Lacks: schedule.Lacks, Example: "tidy hours=2", Doc: "Replace a job, which keeps only its function."}, modify),
+		modules.Declare(function.Info{Name: "schedule.delete", Example: "tidy",
+			Doc: "Delete a job.\nOne of the settings or the pillar is back when the minion starts again."}, remove),
+		modules.Declare(function.Info{Name: "schedule.purge", Doc: "Delete every job."}, purge),
+		modules.Declare(function.Info{Name: "schedule.run_job", Example: "tidy", Doc: "Start a job now."}, runJob),
+		modules.Declare(function.Info{Name: "schedule.save", Doc: "Keep the changes that were made with persist=False."}, save),
+		modules.Declare(function.Info{Name: "schedule.reload", Doc: "Have the daemon read the saved schedule again."}, reload),
+		declareJobSwitch("enable", "Enabled", true), declareJobSwitch("disable", "Disabled", false),
+		declareSwitch("enable", "Enabled", true), declareSwitch("disable", "Disabled", false),
+	}
 }
 
 func open(h *modules.Host) (schedule.Book, error) {

@@ -17,10 +17,12 @@ import (
 )
 
 // Functions holds sdb.get.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{Name: "sdb.get", Effect: function.Reads, Example: "sdb://osenv/HOME",
-		Doc: "Return the value that sdb://PROFILE/KEY stands for, or None. Anything else is returned as it is.\n" +
-			"A profile is a setting or a pillar key, with the driver env or vault. The latter needs the setting vault where the function runs."}, get),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{Name: "sdb.get", Effect: function.Reads, Example: "sdb://osenv/HOME",
+			Doc: "Return the value that sdb://PROFILE/KEY stands for, or None. Anything else is returned as it is.\n" +
+				"A profile is a setting or a pillar key, with the driver env or vault. The latter needs the setting vault where the function runs."}, get),
+	}
 }
 
 // IsURI says whether a value stands for another, which sdb.get reads.

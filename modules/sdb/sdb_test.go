@@ -13,7 +13,7 @@ import (
 	"brine/modules/sdb"
 )
 
-var functions = [][]*modules.Func{sdb.Functions, config.Functions}
+var functions = [][]*modules.Func{sdb.Functions(), config.Functions()}
 
 func TestProfiles(t *testing.T) {
 	t.Setenv("SDB_COLOUR", "teal")

@@ -9,25 +9,27 @@ import (
 )
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	control("service.start", Start, "Starts a service."),
-	control("service.stop", Stop, "Stops a service."),
-	control("service.restart", Restart, "Restarts a service. The minion's own is restarted when the job is over."),
-	control("service.reload", Reload, "Has a service read its configuration again."),
-	control("service.force_reload", ForceReload, "Reloads a service, or restarts it if it cannot reload."),
-	control("service.enable", Enable, "Has a service start at boot."),
-	control("service.disable", Disable, "Keeps a service from starting at boot."),
-	masking("service.mask", true, "Keeps systemd from starting a service at all."),
-	masking("service.unmask", false, "Lets systemd start a masked service again."),
-	systemctlReloadFunc, maskedFunc, statusFunc, showFunc, getRunningFunc,
-	question("service.available", "Says whether a service exists.", func(s Status) bool { return s.Available }),
-	question("service.missing", "Says whether a service does not exist.", func(s Status) bool { return !s.Available }),
-	question("service.enabled", "Says whether a service starts at boot.", func(s Status) bool { return s.Enabled }),
-	question("service.disabled", "Says whether a service does not start at boot.", func(s Status) bool { return !s.Enabled }),
-	listing("service.get_all", "", "Lists all services."),
-	listing("service.get_enabled", "enabled", "Lists the services that start at boot."),
-	listing("service.get_disabled", "disabled", "Lists the services that could start at boot, and do not."),
-	listing("service.get_static", "static", "Lists the units that have no switch for starting at boot."),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		control("service.start", Start, "Starts a service."),
+		control("service.stop", Stop, "Stops a service."),
+		control("service.restart", Restart, "Restarts a service. The minion's own is restarted when the job is over."),
+		control("service.reload", Reload, "Has a service read its configuration again."),
+		control("service.force_reload", ForceReload, "Reloads a service, or restarts it if it cannot reload."),
+		control("service.enable", Enable, "Has a service start at boot."),
+		control("service.disable", Disable, "Keeps a service from starting at boot."),
+		masking("service.mask", true, "Keeps systemd from starting a service at all."),
+		masking("service.unmask", false, "Lets systemd start a masked service again."),
+		systemctlReloadFunc(), maskedFunc(), statusFunc(), showFunc(), getRunningFunc(),
+		question("service.available", "Says whether a service exists.", func(s Status) bool { return s.Available }),
+		question("service.missing", "Says whether a service does not exist.", func(s Status) bool { return !s.Available }),
+		question("service.enabled", "Says whether a service starts at boot.", func(s Status) bool { return s.Enabled }),
+		question("service.disabled", "Says whether a service does not start at boot.", func(s Status) bool { return !s.Enabled }),
+		listing("service.get_all", "", "Lists all services."),
+		listing("service.get_enabled", "enabled", "Lists the services that start at boot."),
+		listing("service.get_disabled", "disabled", "Lists the services that could start at boot, and do not."),
+		listing("service.get_static", "static", "Lists the units that have no switch for starting at boot."),
+	}
 }
 
 // lacksRoot is for the functions that Salt can point at another root folder.
@@ -98,6 +100,8 @@ func masking(name string, masked bool, doc string) *modules.Func {
 	})
 }
 
-var systemctlReloadFunc = modules.Declare(function.Info{
-	Name: "service.systemctl_reload", Doc: "Has systemd read its unit files again.",
-}, func(h *modules.Host, _ modules.NoArgs) (bool, error) { return true, ReloadSystemd(h) })
+func systemctlReloadFunc() *modules.Func {
+	return modules.Declare(function.Info{
+		Name: "service.systemctl_reload", Doc: "Has systemd read its unit files again.",
+	}, func(h *modules.Host, _ modules.NoArgs) (bool, error) { return true, ReloadSystemd(h) })
+}

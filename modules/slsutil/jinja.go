@@ -6,10 +6,12 @@ import (
 )
 
 // JinjaFunctions show what a template would import.
-var JinjaFunctions = []*modules.Func{
-	pure("jinja.load_map", "Return a variable that a Jinja file of the state tree sets.", "nginx/map.jinja nginx", loadMap),
-	pure("jinja.import_yaml", "Render a file of the state tree, and read it as YAML.", "nginx/defaults.yaml", importer("import_yaml")),
-	pure("jinja.import_json", "Render a file of the state tree, and read it as JSON.", "nginx/defaults.json", importer("import_json")),
+func JinjaFunctions() []*modules.Func {
+	return []*modules.Func{
+		pure("jinja.load_map", "Return a variable that a Jinja file of the state tree sets.", "nginx/map.jinja nginx", loadMap),
+		pure("jinja.import_yaml", "Render a file of the state tree, and read it as YAML.", "nginx/defaults.yaml", importer("import_yaml")),
+		pure("jinja.import_json", "Render a file of the state tree, and read it as JSON.", "nginx/defaults.json", importer("import_json")),
+	}
 }
 
 type importArgs struct {

@@ -11,7 +11,7 @@ import (
 
 func TestJinjaImports(t *testing.T) {
 	moduletest.Templates(t, moduletest.Setup{
-		Functions: [][]*modules.Func{slsutil.JinjaFunctions}, Grains: value.MapOf("os", "Debian"),
+		Functions: [][]*modules.Func{slsutil.JinjaFunctions()}, Grains: value.MapOf("os", "Debian"),
 		Tree: map[string]string{
 			"app/map.jinja": "{% import_yaml 'app/it\"s.yaml' as d %}{% set app = {'os': grains.os, 'port': d.port} %}{% set none_yet = [] %}",
 			`app/it"s.yaml`: "port: {{ 40 * 2 }}",

@@ -13,18 +13,20 @@ import (
 )
 
 // Functions are the sys.* functions.
-var Functions = []*modules.Func{
-	describing(functions, "sys.doc", "Return the manual of execution functions.", manuals(FunctionManual)),
-	describing(functions, "sys.list_functions", "List execution functions.", names),
-	describing(functions, "sys.list_modules", "List the modules that have execution functions.", moduleNames),
-	describing(functions, "sys.argspec", "Return the parameters of execution functions.", argspecs),
-	describing(states, "sys.state_doc", "Return the manual of state functions.", manuals(StateManual)),
-	describing(states, "sys.list_state_functions", "List state functions.", names),
-	describing(states, "sys.list_state_modules", "List the modules that have state functions.", moduleNames),
-	describing(states, "sys.state_argspec", "Return the parameters of state functions.", argspecs),
-	modules.Declare(function.Info{Name: "sys.reload_modules", Effect: function.Pure,
-		Doc: "Return True. There is nothing to reload: each call looks at the host anew."},
-		func(*modules.Host, modules.NoArgs) (bool, error) { return true, nil }),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		describing(functions, "sys.doc", "Return the manual of execution functions.", manuals(FunctionManual)),
+		describing(functions, "sys.list_functions", "List execution functions.", names),
+		describing(functions, "sys.list_modules", "List the modules that have execution functions.", moduleNames),
+		describing(functions, "sys.argspec", "Return the parameters of execution functions.", argspecs),
+		describing(states, "sys.state_doc", "Return the manual of state functions.", manuals(StateManual)),
+		describing(states, "sys.list_state_functions", "List state functions.", names),
+		describing(states, "sys.list_state_modules", "List the modules that have state functions.", moduleNames),
+		describing(states, "sys.state_argspec", "Return the parameters of state functions.", argspecs),
+		modules.Declare(function.Info{Name: "sys.reload_modules", Effect: function.Pure,
+			Doc: "Return True. There is nothing to reload: each call looks at the host anew."},
+			func(*modules.Host, modules.NoArgs) (bool, error) { return true, nil }),
+	}
 }
 
 func functions(h *modules.Host) function.Catalog { return h.Functions }

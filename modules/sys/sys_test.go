@@ -12,7 +12,7 @@ import (
 	grainstates "brine/states/grains"
 )
 
-var setup = moduletest.Setup{Functions: [][]*modules.Func{sys.Functions, grains.Functions}}
+var setup = moduletest.Setup{Functions: [][]*modules.Func{sys.Functions(), grains.Functions()}}
 
 func TestFunctions(t *testing.T) {
 	moduletest.Templates(t, setup, [][2]string{
@@ -33,7 +33,7 @@ Example:
 
 func TestStates(t *testing.T) {
 	h := moduletest.NewHost(t, setup)
-	h.States = function.NewRegistry("state", grainstates.States)
+	h.States = function.NewRegistry("state", grainstates.States())
 	got, err := h.Call("sys.list_state_functions", function.Positional("grains.list*"))
 	if err != nil || value.Repr(got) != "['grains.list_absent', 'grains.list_present']" {
 		t.Error(value.Repr(got), err)

@@ -12,7 +12,7 @@ import (
 	"brine/modules/test"
 )
 
-var setup = moduletest.Setup{Functions: [][]*modules.Func{test.Functions}}
+var setup = moduletest.Setup{Functions: [][]*modules.Func{test.Functions()}}
 
 func TestResults(t *testing.T) {
 	moduletest.Templates(t, setup, [][2]string{

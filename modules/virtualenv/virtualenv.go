@@ -77,16 +77,18 @@ type createArgs struct {
 }
 
 // Functions are the execution functions of this package.
-var Functions = []*modules.Func{
-	modules.Declare(function.Info{
-		Name: "virtualenv.create", Doc: "Makes a virtual environment, and returns how the program ended.", Example: "/srv/venv",
-		Lacks: []string{"distribute", "pip", "upgrade", "use_vt"},
-	}, func(h *modules.Host, a createArgs) (*value.Map, error) {
-		command, err := a.Command(h, a.Path)
-		if err != nil {
-			return nil, err
-		}
-		result, err := h.Run(command)
-		return pip.Ended(result, cmp.Or(err, modules.ExitUnlessZero(result.Status)))
-	}),
+func Functions() []*modules.Func {
+	return []*modules.Func{
+		modules.Declare(function.Info{
+			Name: "virtualenv.create", Doc: "Makes a virtual environment, and returns how the program ended.", Example: "/srv/venv",
+			Lacks: []string{"distribute", "pip", "upgrade", "use_vt"},
+		}, func(h *modules.Host, a createArgs) (*value.Map, error) {
+			command, err := a.Command(h, a.Path)
+			if err != nil {
+				return nil, err
+			}
+			result, err := h.Run(command)
+			return pip.Ended(result, cmp.Or(err, modules.ExitUnlessZero(result.Status)))
+		}),
+	}
 }

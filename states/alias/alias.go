@@ -13,7 +13,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{present, absent}
+func States() []*states.Func {
+	return []*states.Func{present(), absent()}
+}
 
 type nameArgs struct {
 	Name string `arg:"name,required" doc:"The local name."`
@@ -24,22 +26,26 @@ type presentArgs struct {
 	Target aliases.Target `arg:"target,required" doc:"Where its mail goes, or a list."`
 }
 
-var present = states.Declare(function.Info{
-	Name:    "alias.present",
-	Doc:     "Keep the target of a mail alias. After a change, newaliases is run.",
-	Example: "root:\n  alias.present:\n    - target: ops@example.com",
-}, func(c *states.Context, a presentArgs) (*states.Change, error) {
-	mapping := fmt.Sprintf("%s -> %s", a.Name, a.Target)
-	return a.observe(c, aliases.Setting(a.Name, a.Target), "present", "Alias "+mapping+" is set to be added", "Set email alias "+mapping)
-})
+func present() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "alias.present",
+		Doc:     "Keep the target of a mail alias. After a change, newaliases is run.",
+		Example: "root:\n  alias.present:\n    - target: ops@example.com",
+	}, func(c *states.Context, a presentArgs) (*states.Change, error) {
+		mapping := fmt.Sprintf("%s -> %s", a.Name, a.Target)
+		return a.observe(c, aliases.Setting(a.Name, a.Target), "present", "Alias "+mapping+" is set to be added", "Set email alias "+mapping)
+	})
+}
 
-var absent = states.Declare(function.Info{
-	Name:    "alias.absent",
-	Doc:     "Remove a mail alias. After a change, newaliases is run.",
-	Example: "sales:\n  alias.absent",
-}, func(c *states.Context, a nameArgs) (*states.Change, error) {
-	return a.observe(c, aliases.Removing(a.Name), "absent", "Alias "+a.Name+" is set to be removed", "Removed alias "+a.Name)
-})
+func absent() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "alias.absent",
+		Doc:     "Remove a mail alias. After a change, newaliases is run.",
+		Example: "sales:\n  alias.absent",
+	}, func(c *states.Context, a nameArgs) (*states.Change, error) {
+		return a.observe(c, aliases.Removing(a.Name), "absent", "Alias "+a.Name+" is set to be removed", "Removed alias "+a.Name)
+	})
+}
 
 func (a nameArgs) observe(c *states.Context, edit textedit.Edit, already, would, did string) (*states.Change, error) {
 	path, err := aliases.Path(c.Host)

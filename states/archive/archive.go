@@ -18,7 +18,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{extracted}
+func States() []*states.Func {
+	return []*states.Func{extracted()}
+}
 
 type extractedArgs struct {
 	Name file.Path `arg:"name,required" doc:"The absolute path of the folder."`
@@ -40,32 +42,34 @@ type extractedArgs struct {
 	UseCmdUnzip bool      `arg:"use_cmd_unzip" doc:"Makes no difference: options and modes are honoured without the program unzip."`
 }
 
-var extracted = states.Declare(function.Info{
-	Name: "archive.extracted",
-	Doc: "Unpack a tar or zip file into a folder, unless all its members are there.\n\n" +
-		"A tar file may be compressed with gzip, bzip2, xz, lzma or zstd. No member can be written outside the folder. " +
-		"Root takes owners and set-id bits from a tar file, as the program tar does, unless options has --no-same-owner; a file that user or group gives to another loses those bits.",
-	Example: "/opt:\n  archive.extracted:\n    - source: https://example.com/app-1.2.tar.gz\n    - source_hash: https://example.com/SHA256SUMS\n    - user: app",
-}, func(c *states.Context, a extractedArgs) (*states.Change, error) {
-	if err := a.validate(); err != nil {
-		return nil, err
-	}
-	a.KeepSource = *cmp.Or(a.Keep, &a.KeepSource)
-	u := &unpacking{extractedArgs: a, c: c, plan: fileplan.New(c)}
-	if a.IfMissing != "" {
-		if marker, err := u.plan.Stat(string(a.IfMissing)); marker.Exists || err != nil {
-			return states.Unchanged("Path %s exists", a.IfMissing), err
+func extracted() *states.Func {
+	return states.Declare(function.Info{
+		Name: "archive.extracted",
+		Doc: "Unpack a tar or zip file into a folder, unless all its members are there.\n\n" +
+			"A tar file may be compressed with gzip, bzip2, xz, lzma or zstd. No member can be written outside the folder. " +
+			"Root takes owners and set-id bits from a tar file, as the program tar does, unless options has --no-same-owner; a file that user or group gives to another loses those bits.",
+		Example: "/opt:\n  archive.extracted:\n    - source: https://example.com/app-1.2.tar.gz\n    - source_hash: https://example.com/SHA256SUMS\n    - user: app",
+	}, func(c *states.Context, a extractedArgs) (*states.Change, error) {
+		if err := a.validate(); err != nil {
+			return nil, err
 		}
-	}
-	if a.SourceHashUpdate && a.SourceHash == "" {
-		c.Warn("The 'source_hash_update' argument is ignored when 'source_hash' is not also specified.")
-	}
-	change, err := u.observe()
-	if err != nil || change.Apply == nil {
-		u.close()
-	}
-	return change, fileplan.MissingIfUnreachable(err)
-})
+		a.KeepSource = *cmp.Or(a.Keep, &a.KeepSource)
+		u := &unpacking{extractedArgs: a, c: c, plan: fileplan.New(c)}
+		if a.IfMissing != "" {
+			if marker, err := u.plan.Stat(string(a.IfMissing)); marker.Exists || err != nil {
+				return states.Unchanged("Path %s exists", a.IfMissing), err
+			}
+		}
+		if a.SourceHashUpdate && a.SourceHash == "" {
+			c.Warn("The 'source_hash_update' argument is ignored when 'source_hash' is not also specified.")
+		}
+		change, err := u.observe()
+		if err != nil || change.Apply == nil {
+			u.close()
+		}
+		return change, fileplan.MissingIfUnreachable(err)
+	})
+}
 
 // shownName is the folder as Salt's comments and changes name it.
 func (a extractedArgs) shownName() string { return strings.TrimRight(string(a.Name), "/") + "/" }

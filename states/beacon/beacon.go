@@ -13,11 +13,13 @@ import (
 )
 
 // States are the beacon.* states.
-var States = []*states.Func{
-	states.Declare(function.Info{Name: "beacon.present", Example: "- beacon_module: diskusage\n- /var: 90%\n- interval: 300\n- save: True",
-		Doc: "Keep a beacon running."}, present),
-	states.Declare(function.Info{Name: "beacon.absent", Doc: "Keep a beacon from running."}, absent),
-	declareSwitch("enabled", "Enabled", true), declareSwitch("disabled", "Disabled", false),
+func States() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{Name: "beacon.present", Example: "- beacon_module: diskusage\n- /var: 90%\n- interval: 300\n- save: True",
+			Doc: "Keep a beacon running."}, present),
+		states.Declare(function.Info{Name: "beacon.absent", Doc: "Keep a beacon from running."}, absent),
+		declareSwitch("enabled", "Enabled", true), declareSwitch("disabled", "Disabled", false),
+	}
 }
 
 type nameArgs struct {

@@ -9,7 +9,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{setState, setFileState}
+func States() []*states.Func {
+	return []*states.Func{setState(), setFileState()}
+}
 
 // question is the kind of this package's effects. Their detail is the answer.
 const question states.Kind = "debconf question"

@@ -16,20 +16,22 @@ type setArgs struct {
 	Data *value.Map `arg:"data,required" doc:"For each question, a map of its type and its value."`
 }
 
-var setState = states.Declare(function.Info{
-	Name: "debconf.set", Doc: "Ensures that a package's questions have these answers.",
-	Example: "- name: postfix\n- data:\n    postfix/mailname: {type: string, value: mail.example}",
-}, func(c *states.Context, a setArgs) (*states.Change, error) {
-	var wanted []debconf.Answer
-	for name, given := range a.Data.All() {
-		answer, err := answerOf(a.Name, value.Str(name), given)
-		if err != nil {
-			return nil, err
+func setState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "debconf.set", Doc: "Ensures that a package's questions have these answers.",
+		Example: "- name: postfix\n- data:\n    postfix/mailname: {type: string, value: mail.example}",
+	}, func(c *states.Context, a setArgs) (*states.Change, error) {
+		var wanted []debconf.Answer
+		for name, given := range a.Data.All() {
+			answer, err := answerOf(a.Name, value.Str(name), given)
+			if err != nil {
+				return nil, err
+			}
+			wanted = append(wanted, answer)
 		}
-		wanted = append(wanted, answer)
-	}
-	return ensure(c, wanted)
-})
+		return ensure(c, wanted)
+	})
+}
 
 func answerOf(owner, name string, given value.Value) (debconf.Answer, error) {
 	fields, _ := given.(*value.Map)

@@ -14,16 +14,18 @@ type setFileArgs struct {
 	debconf.TemplateArgs
 }
 
-var setFileState = states.Declare(function.Info{
-	Name: "debconf.set_file", Doc: "Ensures that questions have the answers that a file lists.", Example: "- source: salt://postfix/selections\n- template: jinja",
-}, func(c *states.Context, a setFileArgs) (*states.Change, error) {
-	file, err := fileplan.New(c).Source(fetch.Request{Args: fetch.Args{Source: a.Source, VerifySSL: true}, Fresh: true})
-	if err != nil {
-		return nil, err
-	}
-	wanted, err := debconf.Load(c.Host, file, a.TemplateArgs)
-	if err != nil {
-		return nil, err
-	}
-	return ensure(c, wanted)
-})
+func setFileState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "debconf.set_file", Doc: "Ensures that questions have the answers that a file lists.", Example: "- source: salt://postfix/selections\n- template: jinja",
+	}, func(c *states.Context, a setFileArgs) (*states.Change, error) {
+		file, err := fileplan.New(c).Source(fetch.Request{Args: fetch.Args{Source: a.Source, VerifySSL: true}, Fresh: true})
+		if err != nil {
+			return nil, err
+		}
+		wanted, err := debconf.Load(c.Host, file, a.TemplateArgs)
+		if err != nil {
+			return nil, err
+		}
+		return ensure(c, wanted)
+	})
+}

@@ -11,11 +11,13 @@ import (
 )
 
 // States are the event.* states.
-var States = []*states.Func{
-	states.Declare(function.Info{Name: "event.send", Aliases: []string{"event.fire_master"}, Lacks: []string{"preload"},
-		Example: "- data: {version: 7}", Doc: "Send an event to the master, on every run."}, send),
-	states.Declare(function.Info{Name: "event.wait", Aliases: []string{"event.watch"}, Lacks: []string{"preload"},
-		Example: "- watch:\n  - file: /etc/app.conf", Doc: "Send an event to the master if a watched state has changed."}, wait),
+func States() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{Name: "event.send", Aliases: []string{"event.fire_master"}, Lacks: []string{"preload"},
+			Example: "- data: {version: 7}", Doc: "Send an event to the master, on every run."}, send),
+		states.Declare(function.Info{Name: "event.wait", Aliases: []string{"event.watch"}, Lacks: []string{"preload"},
+			Example: "- watch:\n  - file: /etc/app.conf", Doc: "Send an event to the master if a watched state has changed."}, wait),
+	}
 }
 
 type sendArgs struct {

@@ -18,25 +18,27 @@ type accumulatedArgs struct {
 	Text     value.Value `arg:"text,required" doc:"An item, or a list of them."`
 }
 
-var accumulated = states.Declare(function.Info{
-	Name:    "file.accumulated",
-	Doc:     "Gather text for the file.managed template or the file.blockreplace that requires this state.",
-	Example: "hosts:\n  file.accumulated:\n    - filename: /etc/allow\n    - text: desk\n    - require_in:\n      - file: /etc/allow",
-}, func(c *states.Context, a accumulatedArgs) (*states.Change, error) {
-	if a.Text == nil {
-		return nil, errors.New("No text supplied for accumulator")
-	}
-	more := fileplan.Accumulator{Name: a.Name, Items: value.Listed(a.Text)}
-	for _, dependent := range c.Dependents() {
-		if strings.HasPrefix(dependent.Function, "file.") {
-			more.For = append(more.For, dependent.ID, value.Str(dependent.Args.At("name")))
+func accumulated() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.accumulated",
+		Doc:     "Gather text for the file.managed template or the file.blockreplace that requires this state.",
+		Example: "hosts:\n  file.accumulated:\n    - filename: /etc/allow\n    - text: desk\n    - require_in:\n      - file: /etc/allow",
+	}, func(c *states.Context, a accumulatedArgs) (*states.Change, error) {
+		if a.Text == nil {
+			return nil, errors.New("No text supplied for accumulator")
 		}
-	}
-	if more.For == nil {
-		return nil, fmt.Errorf("Orphaned accumulator %s in %s:%s; name the file's state in require_in", a.Name, c.SLS, c.ID)
-	}
-	if !fileplan.Accumulate(c, string(a.Filename), more) {
-		return states.Unchanged("Accumulator %s for file %s has this text already", a.Name, a.Filename), nil
-	}
-	return states.Unchanged("Accumulator %s for file %s was charged by text", a.Name, a.Filename), nil
-})
+		more := fileplan.Accumulator{Name: a.Name, Items: value.Listed(a.Text)}
+		for _, dependent := range c.Dependents() {
+			if strings.HasPrefix(dependent.Function, "file.") {
+				more.For = append(more.For, dependent.ID, value.Str(dependent.Args.At("name")))
+			}
+		}
+		if more.For == nil {
+			return nil, fmt.Errorf("Orphaned accumulator %s in %s:%s; name the file's state in require_in", a.Name, c.SLS, c.ID)
+		}
+		if !fileplan.Accumulate(c, string(a.Filename), more) {
+			return states.Unchanged("Accumulator %s for file %s has this text already", a.Name, a.Filename), nil
+		}
+		return states.Unchanged("Accumulator %s for file %s was charged by text", a.Name, a.Filename), nil
+	})
+}

@@ -26,18 +26,20 @@ type appendArgs struct {
 	IgnoreWhitespace bool `arg:"ignore_whitespace" default:"True" doc:"Count a chunk as present if it differs only in white space."`
 }
 
-var appendState = states.Declare(function.Info{
-	Name:    "file.append",
-	Doc:     "Add at the end of a file the text that it lacks. A missing file is made.",
-	Example: "/etc/motd:\n  file.append:\n    - text: Be careful.",
-}, func(c *states.Context, a appendArgs) (*states.Change, error) {
-	return a.observe(c, addition{
-		did: "Appended", add: textedit.Append, diff: appendDiff,
-		lacking: func(content string, chunks []string) []string {
-			return textedit.Lacking(content, chunks, !a.IgnoreWhitespace)
-		},
+func appendState() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.append",
+		Doc:     "Add at the end of a file the text that it lacks. A missing file is made.",
+		Example: "/etc/motd:\n  file.append:\n    - text: Be careful.",
+	}, func(c *states.Context, a appendArgs) (*states.Change, error) {
+		return a.observe(c, addition{
+			did: "Appended", add: textedit.Append, diff: appendDiff,
+			lacking: func(content string, chunks []string) []string {
+				return textedit.Lacking(content, chunks, !a.IgnoreWhitespace)
+			},
+		})
 	})
-})
+}
 
 // addition is what tells file.append from file.prepend.
 type addition struct {

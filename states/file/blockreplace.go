@@ -22,26 +22,28 @@ type blockreplaceArgs struct {
 	Newline *bool `arg:"append_newline" doc:"Whether to put a line end between the content and marker_end. By default, unless the content has one."`
 }
 
-var blockreplace = states.Declare(function.Info{
-	Name:    "file.blockreplace",
-	Doc:     "Keep the text between two markers in a file.\n\nThe block holds content, then what file.accumulated has gathered for it, then the sources.",
-	Example: "/etc/hosts:\n  file.blockreplace:\n    - marker_start: '# BEGIN app'\n    - marker_end: '# END app'\n    - content: 192.0.2.5 app\n    - append_if_not_found: True",
-}, func(c *states.Context, a blockreplaceArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	snippets, err := a.snippets(c, plan)
-	if err != nil {
-		return nil, err
-	}
-	a.Content, a.AppendNewline = a.withAccumulated(c)+strings.Join(snippets, ""), a.Newline
-	found, err := plan.Edit(fileplan.Edit{File: fileplan.File{Path: a.name(), BackupSuffix: string(a.Backup)}, Apply: func(content string) (string, error) {
-		content, err := a.Apply(content)
+func blockreplace() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.blockreplace",
+		Doc:     "Keep the text between two markers in a file.\n\nThe block holds content, then what file.accumulated has gathered for it, then the sources.",
+		Example: "/etc/hosts:\n  file.blockreplace:\n    - marker_start: '# BEGIN app'\n    - marker_end: '# END app'\n    - content: 192.0.2.5 app\n    - append_if_not_found: True",
+	}, func(c *states.Context, a blockreplaceArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		snippets, err := a.snippets(c, plan)
 		if err != nil {
-			err = fmt.Errorf("Encountered error managing block: %w.", err)
+			return nil, err
 		}
-		return content, err
-	}})
-	return edited(plan, found, a.ShowArgs, "Changes would be made"), err
-})
+		a.Content, a.AppendNewline = a.withAccumulated(c)+strings.Join(snippets, ""), a.Newline
+		found, err := plan.Edit(fileplan.Edit{File: fileplan.File{Path: a.name(), BackupSuffix: string(a.Backup)}, Apply: func(content string) (string, error) {
+			content, err := a.Apply(content)
+			if err != nil {
+				err = fmt.Errorf("Encountered error managing block: %w.", err)
+			}
+			return content, err
+		}})
+		return edited(plan, found, a.ShowArgs, "Changes would be made"), err
+	})
+}
 
 // withAccumulated returns the content and the items of this state's accumulators or, if it has none, of all the file's.
 func (a blockreplaceArgs) withAccumulated(c *states.Context) string {

@@ -20,7 +20,7 @@ import (
 // needs only the tree and the pillar: above all, rendering their templates.
 func Checks() []*states.Func {
 	return []*states.Func{
-		accumulated,
+		accumulated(),
 		declareCheck("file.managed", managedArgs.check),
 		declareCheck("file.recurse", recurseArgs.check),
 		declareCheck("file.append", appendArgs.check),

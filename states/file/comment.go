@@ -23,21 +23,23 @@ type commentArgs struct {
 	IgnoreMissing bool `arg:"ignore_missing" doc:"Succeed if no line matches."`
 }
 
-var comment = states.Declare(function.Info{
-	Name:    "file.comment",
-	Doc:     "Turn the lines that match into comments.",
-	Example: "/etc/fstab:\n  file.comment:\n    - regex: '.* swap '",
-}, func(c *states.Context, a commentArgs) (*states.Change, error) {
-	return a.toggle(c, a.Comment, "Commented lines successfully", func(content string) (*states.Change, error) {
-		switch found, err := a.HasCommented(content); {
-		case found || err != nil:
-			return states.Unchanged("Pattern already commented"), err
-		case a.IgnoreMissing:
-			return states.Unchanged("Pattern not found and ignore_missing set to True"), nil
-		}
-		return nil, states.Missing("%s: Pattern not found", a.Unanchored())
+func comment() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.comment",
+		Doc:     "Turn the lines that match into comments.",
+		Example: "/etc/fstab:\n  file.comment:\n    - regex: '.* swap '",
+	}, func(c *states.Context, a commentArgs) (*states.Change, error) {
+		return a.toggle(c, a.Comment, "Commented lines successfully", func(content string) (*states.Change, error) {
+			switch found, err := a.HasCommented(content); {
+			case found || err != nil:
+				return states.Unchanged("Pattern already commented"), err
+			case a.IgnoreMissing:
+				return states.Unchanged("Pattern not found and ignore_missing set to True"), nil
+			}
+			return nil, states.Missing("%s: Pattern not found", a.Unanchored())
+		})
 	})
-})
+}
 
 // toggle plans an edit. If that changes nothing, judge says whether all is well.
 func (a togglingArgs) toggle(c *states.Context, edit textedit.Edit, did string, judge func(content string) (*states.Change, error)) (*states.Change, error) {

@@ -21,38 +21,40 @@ type copyArgs struct {
 	Subdir  bool      `arg:"subdir" doc:"If name is a folder, put the copy into it."`
 }
 
-var copyState = states.Declare(function.Info{
-	Name:    "file.copy",
-	Doc:     "Copy a file or folder of this host to name, unless something is there.\n\nWith force, name is kept equal to the source.",
-	Example: "/etc/app.conf:\n  file.copy:\n    - source: /usr/share/app/example.conf",
-}, func(c *states.Context, a copyArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	plan.Resolve(string(a.Source))
-	source, err := plan.Stat(string(a.Source))
-	if err != nil {
-		return nil, err
-	}
-	if !source.Exists {
-		return nil, states.Missing(`Source file "%s" is not present`, a.Source)
-	}
-	name := a.name()
-	if a.Subdir {
-		if folder, _ := plan.Stat(name); folder.IsFolder() { // Lstat reports a fault
-			name = filepath.Join(name, filepath.Base(string(a.Source)))
+func copyState() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.copy",
+		Doc:     "Copy a file or folder of this host to name, unless something is there.\n\nWith force, name is kept equal to the source.",
+		Example: "/etc/app.conf:\n  file.copy:\n    - source: /usr/share/app/example.conf",
+	}, func(c *states.Context, a copyArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		plan.Resolve(string(a.Source))
+		source, err := plan.Stat(string(a.Source))
+		if err != nil {
+			return nil, err
 		}
-	}
-	old, err := plan.Lstat(name)
-	if err != nil || old.Exists && !a.Force {
-		return notOverwritten(name), err
-	}
-	changedPerms, err := a.plan(c, plan, source, old)
-	if err != nil || plan.Empty() {
-		return states.Unchanged(`The target "%s" is the same as "%s"`, name, a.Source), err
-	}
-	plan.Report(name, string(a.Source))
-	plan.ReportAll(changedPerms)
-	return plan.Change(fmt.Sprintf(`File "%s" is set to be copied to "%s"`, a.Source, name), fmt.Sprintf(`Copied "%s" to "%s"`, a.Source, name)), nil
-})
+		if !source.Exists {
+			return nil, states.Missing(`Source file "%s" is not present`, a.Source)
+		}
+		name := a.name()
+		if a.Subdir {
+			if folder, _ := plan.Stat(name); folder.IsFolder() { // Lstat reports a fault
+				name = filepath.Join(name, filepath.Base(string(a.Source)))
+			}
+		}
+		old, err := plan.Lstat(name)
+		if err != nil || old.Exists && !a.Force {
+			return notOverwritten(name), err
+		}
+		changedPerms, err := a.plan(c, plan, source, old)
+		if err != nil || plan.Empty() {
+			return states.Unchanged(`The target "%s" is the same as "%s"`, name, a.Source), err
+		}
+		plan.Report(name, string(a.Source))
+		plan.ReportAll(changedPerms)
+		return plan.Change(fmt.Sprintf(`File "%s" is set to be copied to "%s"`, a.Source, name), fmt.Sprintf(`Copied "%s" to "%s"`, a.Source, name)), nil
+	})
+}
 
 // plan returns the user, group and mode in which the copy differs from its source.
 func (a copyArgs) plan(c *states.Context, plan *fileplan.Plan, source, old fileplan.Entry) (*value.Map, error) {

@@ -23,30 +23,32 @@ type decodeArgs struct {
 	Checksum string `arg:"checksum" default:"md5" doc:"The kind of digest that the changes show."`
 }
 
-var decode = states.Declare(function.Info{
-	Name: "file.decode", Doc: "Make sure that a file holds what some base64 stands for.",
-	Example: "/etc/app.keytab:\n  file.decode:\n    - contents_pillar: app:keytab",
-}, func(c *states.Context, a decodeArgs) (*states.Change, error) {
-	content, err := a.content(c)
-	if err != nil {
-		return nil, err
-	}
-	plan := fileplan.New(c)
-	if !plan.HasParent(a.name()) {
-		return nil, states.Missing("Parent directory not present: make %s first", filepath.Dir(a.name()))
-	}
-	found, err := plan.File(fileplan.File{Path: a.name(), Content: fileplan.Text(content), HideDiff: true})
-	if err != nil || plan.Empty() {
-		return states.Unchanged("File is in the correct state."), err
-	}
-	digest, err := fetch.Sum(a.Checksum, strings.NewReader(content))
-	plan.Report("old", nil)
-	if old, err := found.Old.Sum(a.Checksum); err == nil {
-		plan.Report("old", old.Hex)
-	}
-	plan.Report("new", digest.Hex)
-	return plan.Change("File is set to be updated.", "File was updated."), err
-})
+func decode() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.decode", Doc: "Make sure that a file holds what some base64 stands for.",
+		Example: "/etc/app.keytab:\n  file.decode:\n    - contents_pillar: app:keytab",
+	}, func(c *states.Context, a decodeArgs) (*states.Change, error) {
+		content, err := a.content(c)
+		if err != nil {
+			return nil, err
+		}
+		plan := fileplan.New(c)
+		if !plan.HasParent(a.name()) {
+			return nil, states.Missing("Parent directory not present: make %s first", filepath.Dir(a.name()))
+		}
+		found, err := plan.File(fileplan.File{Path: a.name(), Content: fileplan.Text(content), HideDiff: true})
+		if err != nil || plan.Empty() {
+			return states.Unchanged("File is in the correct state."), err
+		}
+		digest, err := fetch.Sum(a.Checksum, strings.NewReader(content))
+		plan.Report("old", nil)
+		if old, err := found.Old.Sum(a.Checksum); err == nil {
+			plan.Report("old", old.Hex)
+		}
+		plan.Report("new", digest.Hex)
+		return plan.Change("File is set to be updated.", "File was updated."), err
+	})
+}
 
 func (a decodeArgs) content(c *states.Context) (string, error) {
 	switch {

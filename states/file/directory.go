@@ -35,11 +35,13 @@ type directoryArgs struct {
 	ChildrenOnly   bool      `arg:"children_only" doc:"Leave the owner and mode of the folder itself alone, once it exists."`
 }
 
-var directory = states.Declare(function.Info{
-	Name:    "file.directory",
-	Doc:     "Keep a folder, with its owner and mode, and if asked those of all below it.",
-	Example: "/srv/app:\n  file.directory:\n    - user: app\n    - mode: '0750'\n    - makedirs: True",
-}, observeDirectory)
+func directory() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.directory",
+		Doc:     "Keep a folder, with its owner and mode, and if asked those of all below it.",
+		Example: "/srv/app:\n  file.directory:\n    - user: app\n    - mode: '0750'\n    - makedirs: True",
+	}, observeDirectory)
+}
 
 func observeDirectory(c *states.Context, a directoryArgs) (*states.Change, error) {
 	if err := a.validate(); err != nil {

@@ -12,7 +12,9 @@ import (
 )
 
 // EditStates are the states that edit the text of a file.
-var EditStates = []*states.Func{appendState, prepend, replace, line, blockreplace, keyvalue, comment, uncomment, patch}
+func EditStates() []*states.Func {
+	return []*states.Func{appendState(), prepend(), replace(), line(), blockreplace(), keyvalue(), comment(), uncomment(), patch()}
+}
 
 const noChanges = "No changes needed to be made"
 

@@ -11,9 +11,11 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	managed, serialize, accumulated, directory, recurse, symlink, hardlink,
-	absent, exists, missing, touch, decode, tidied, copyState, rename,
+func States() []*states.Func {
+	return []*states.Func{
+		managed(), serialize(), accumulated(), directory(), recurse(), symlink(), hardlink(),
+		absent(), exists(), missing(), touch(), decode(), tidied(), copyState(), rename(),
+	}
 }
 
 type nameArgs struct {

@@ -22,29 +22,31 @@ type hardlinkArgs struct {
 	DirMode file.Mode `arg:"dir_mode" doc:"The mode of those folders."`
 }
 
-var hardlink = states.Declare(function.Info{
-	Name: "file.hardlink", Doc: "Keep a hard link to a file.", Example: "/usr/local/bin/vi:\n  file.hardlink:\n    - target: /usr/local/bin/vim",
-}, func(c *states.Context, a hardlinkArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	old, err := plan.Lstat(a.name())
-	if err != nil {
-		return nil, err
-	}
-	target, err := plan.Stat(string(a.Target))
-	switch {
-	case err != nil:
-		return nil, err
-	case !target.Exists:
-		return nil, states.Missing("Target %s for hard link does not exist", a.Target)
-	case target.IsFolder():
-		return nil, fmt.Errorf("Unable to hard link from directory %s", a.Target)
-	case old.IsFolder():
-		return nil, fmt.Errorf("Unable to hard link to directory %s", a.Name)
-	case old.Info != nil && target.Info != nil && os.SameFile(old.Info, target.Info):
-		return states.Unchanged("Target of hard link %s is already pointing to %s", a.Name, a.Target), nil
-	}
-	return a.change(c, plan, old, target)
-})
+func hardlink() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.hardlink", Doc: "Keep a hard link to a file.", Example: "/usr/local/bin/vi:\n  file.hardlink:\n    - target: /usr/local/bin/vim",
+	}, func(c *states.Context, a hardlinkArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		old, err := plan.Lstat(a.name())
+		if err != nil {
+			return nil, err
+		}
+		target, err := plan.Stat(string(a.Target))
+		switch {
+		case err != nil:
+			return nil, err
+		case !target.Exists:
+			return nil, states.Missing("Target %s for hard link does not exist", a.Target)
+		case target.IsFolder():
+			return nil, fmt.Errorf("Unable to hard link from directory %s", a.Target)
+		case old.IsFolder():
+			return nil, fmt.Errorf("Unable to hard link to directory %s", a.Name)
+		case old.Info != nil && target.Info != nil && os.SameFile(old.Info, target.Info):
+			return states.Unchanged("Target of hard link %s is already pointing to %s", a.Name, a.Target), nil
+		}
+		return a.change(c, plan, old, target)
+	})
+}
 
 func (a hardlinkArgs) change(c *states.Context, plan *fileplan.Plan, old, target fileplan.Entry) (*states.Change, error) {
 	relinks := old.Info != nil && old.Info.Sys().(*syscall.Stat_t).Nlink > 1

@@ -29,12 +29,14 @@ type managedArgs struct {
 	checkArgs
 }
 
-var managed = states.Declare(function.Info{
-	Name: "file.managed", Lacks: []string{"selinux"},
-	Doc: "Keep a file's content, owner and mode.\n\nThe content comes from a source, from contents, or from pillar or grains, " +
-		"and may be a template. Further arguments are variables of that template.",
-	Example: "/etc/motd:\n  file.managed:\n    - source: salt://motd.jinja\n    - template: jinja\n    - mode: '0644'",
-}, observeManaged)
+func managed() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.managed", Lacks: []string{"selinux"},
+		Doc: "Keep a file's content, owner and mode.\n\nThe content comes from a source, from contents, or from pillar or grains, " +
+			"and may be a template. Further arguments are variables of that template.",
+		Example: "/etc/motd:\n  file.managed:\n    - source: salt://motd.jinja\n    - template: jinja\n    - mode: '0644'",
+	}, observeManaged)
+}
 
 func observeManaged(c *states.Context, a managedArgs) (*states.Change, error) {
 	if err := a.validate(); err != nil {

@@ -32,39 +32,41 @@ type patchArgs struct {
 	fetch.EnvArgs
 }
 
-var patch = states.Declare(function.Info{
-	Name:    "file.patch",
-	Doc:     "Apply a patch to a file or folder, unless it has been applied. One that does not apply cleanly changes nothing.",
-	Example: "/opt/app:\n  file.patch:\n    - source: salt://fix.patch\n    - strip: 1",
-}, func(c *states.Context, a patchArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	target, err := plan.Stat(a.name())
-	if err != nil || !target.Exists {
-		return nil, cmp.Or(err, states.Missing("%s does not exist", a.Name))
-	}
-	if _, err := c.Which("patch"); err != nil {
-		return nil, states.Missing("patch executable not found on minion")
-	}
-	p, err := a.load(c)
-	if err != nil {
-		return nil, err
-	}
-	trial, applied, err := tryPatch(c, p, target)
-	switch {
-	case err != nil || applied:
-		return states.Unchanged("Patch was already applied"), err
-	case trial.Retcode != 0:
-		return a.rejected(c, p, trial)
-	}
-	return &states.Change{Comment: "The patch would be applied", Predicted: value.Of(trial).(*value.Map), Opaque: true,
-		Apply: func() (states.Outcome, error) {
-			ended, err := p.Run(c.Host)
-			if err == nil && ended.Retcode != 0 {
-				err = errors.New("Failed to apply patch")
-			}
-			return states.Outcome{Comment: "Patch successfully applied", Changes: value.Of(ended).(*value.Map)}, err
-		}}, nil
-})
+func patch() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.patch",
+		Doc:     "Apply a patch to a file or folder, unless it has been applied. One that does not apply cleanly changes nothing.",
+		Example: "/opt/app:\n  file.patch:\n    - source: salt://fix.patch\n    - strip: 1",
+	}, func(c *states.Context, a patchArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		target, err := plan.Stat(a.name())
+		if err != nil || !target.Exists {
+			return nil, cmp.Or(err, states.Missing("%s does not exist", a.Name))
+		}
+		if _, err := c.Which("patch"); err != nil {
+			return nil, states.Missing("patch executable not found on minion")
+		}
+		p, err := a.load(c)
+		if err != nil {
+			return nil, err
+		}
+		trial, applied, err := tryPatch(c, p, target)
+		switch {
+		case err != nil || applied:
+			return states.Unchanged("Patch was already applied"), err
+		case trial.Retcode != 0:
+			return a.rejected(c, p, trial)
+		}
+		return &states.Change{Comment: "The patch would be applied", Predicted: value.Of(trial).(*value.Map), Opaque: true,
+			Apply: func() (states.Outcome, error) {
+				ended, err := p.Run(c.Host)
+				if err == nil && ended.Retcode != 0 {
+					err = errors.New("Failed to apply patch")
+				}
+				return states.Outcome{Comment: "Patch successfully applied", Changes: value.Of(ended).(*value.Map)}, err
+			}}, nil
+	})
+}
 
 func (a patchArgs) load(c *states.Context) (p file.Patch, err error) {
 	p.Target = a.name()

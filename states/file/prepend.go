@@ -12,13 +12,15 @@ type prependArgs struct {
 	Header bool `arg:"header" doc:"Add all the text unless the file starts with it, even if it stands further down."`
 }
 
-var prepend = states.Declare(function.Info{
-	Name:    "file.prepend",
-	Doc:     "Add at the start of a file the text that it lacks. A missing file is made.",
-	Example: "/etc/motd:\n  file.prepend:\n    - text: Welcome.",
-}, func(c *states.Context, a prependArgs) (*states.Change, error) {
-	return a.observe(c, addition{did: "Prepended", lacking: a.lacking, add: textedit.Prepend, diff: diff.Unified})
-})
+func prepend() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.prepend",
+		Doc:     "Add at the start of a file the text that it lacks. A missing file is made.",
+		Example: "/etc/motd:\n  file.prepend:\n    - text: Welcome.",
+	}, func(c *states.Context, a prependArgs) (*states.Change, error) {
+		return a.observe(c, addition{did: "Prepended", lacking: a.lacking, add: textedit.Prepend, diff: diff.Unified})
+	})
+}
 
 func (a prependArgs) lacking(content string, chunks []string) []string {
 	if a.Header {

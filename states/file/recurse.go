@@ -33,12 +33,14 @@ type recurseArgs struct {
 	rewriteArgs
 }
 
-var recurse = states.Declare(function.Info{
-	Name: "file.recurse",
-	Doc: "Keep a copy of a folder of the state tree.\n\nLinks below name are not followed: " +
-		"one in the place of a file is replaced, and one in the place of a folder is an error unless clean is set.",
-	Example: "/var/www/site:\n  file.recurse:\n    - source: salt://site\n    - clean: True",
-}, observeRecurse)
+func recurse() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.recurse",
+		Doc: "Keep a copy of a folder of the state tree.\n\nLinks below name are not followed: " +
+			"one in the place of a file is replaced, and one in the place of a folder is an error unless clean is set.",
+		Example: "/var/www/site:\n  file.recurse:\n    - source: salt://site\n    - clean: True",
+	}, observeRecurse)
+}
 
 func observeRecurse(c *states.Context, a recurseArgs) (*states.Change, error) {
 	if err := a.checkVariables(c); err != nil {

@@ -27,33 +27,35 @@ func noTargetFolder(path string) error {
 	return states.Missing("The target directory %s is not present", filepath.Dir(path))
 }
 
-var rename = states.Declare(function.Info{
-	Name:    "file.rename",
-	Doc:     "Move a file, link or folder to name, if it is still at source.",
-	Example: "/etc/app.conf.disabled:\n  file.rename:\n    - source: /etc/app.conf",
-}, func(c *states.Context, a transferArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	old, err := plan.Lstat(a.name())
-	if err != nil {
-		return nil, err
-	}
-	source, err := plan.Lstat(string(a.Source))
-	switch {
-	case err != nil:
-		return nil, err
-	case !source.Exists:
-		return states.Unchanged(`Source file "%s" has already been moved out of place`, a.Source), nil
-	case old.Exists && !a.Force:
-		return notOverwritten(a.name()), nil
-	}
-	if err = planParents(plan, old.Path, a.MakeDirs, fileplan.Perms{}, noTargetFolder(old.Path)); err == nil {
-		err = planMove(c, plan, source, old, false)
-	}
-	plan.Report(a.name(), string(a.Source))
-	change := plan.Change(fmt.Sprintf(`File "%s" is set to be moved to "%s"`, a.Source, a.Name), fmt.Sprintf(`Moved "%s" to "%s"`, a.Source, a.Name))
-	change.Opaque = source.IsFolder() // its entries are not among the effects
-	return change, err
-})
+func rename() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.rename",
+		Doc:     "Move a file, link or folder to name, if it is still at source.",
+		Example: "/etc/app.conf.disabled:\n  file.rename:\n    - source: /etc/app.conf",
+	}, func(c *states.Context, a transferArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		old, err := plan.Lstat(a.name())
+		if err != nil {
+			return nil, err
+		}
+		source, err := plan.Lstat(string(a.Source))
+		switch {
+		case err != nil:
+			return nil, err
+		case !source.Exists:
+			return states.Unchanged(`Source file "%s" has already been moved out of place`, a.Source), nil
+		case old.Exists && !a.Force:
+			return notOverwritten(a.name()), nil
+		}
+		if err = planParents(plan, old.Path, a.MakeDirs, fileplan.Perms{}, noTargetFolder(old.Path)); err == nil {
+			err = planMove(c, plan, source, old, false)
+		}
+		plan.Report(a.name(), string(a.Source))
+		change := plan.Change(fmt.Sprintf(`File "%s" is set to be moved to "%s"`, a.Source, a.Name), fmt.Sprintf(`Moved "%s" to "%s"`, a.Source, a.Name))
+		change.Opaque = source.IsFolder() // its entries are not among the effects
+		return change, err
+	})
+}
 
 // planMove plans to give source the place of old.
 func planMove(c *states.Context, plan *fileplan.Plan, source, old fileplan.Entry, renameOnly bool) error {

@@ -46,38 +46,40 @@ func (o *options) Bind(v value.Value) error {
 	return err
 }
 
-var serialize = states.Declare(function.Info{
-	Name: "file.serialize", Lacks: []string{"deserializer_opts"},
-	Doc:     "Keep data in a file, as YAML, JSON or TOML with sorted keys.",
-	Example: "/etc/app.json:\n  file.serialize:\n    - dataset_pillar: app\n    - serializer: json",
-}, func(c *states.Context, a serializeArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	old, err := plan.Stat(a.name())
-	if err != nil || !a.Create && !old.IsFile() {
-		return notCreated(a.name()), err
-	}
-	want := fileplan.File{Path: a.name(), MakeDirs: a.MakeDirs}
-	a.rewriteArgs.addTo(c, &want)
-	a.checkArgs.addTo(c, &want)
-	if want.Perms, err = a.Perms(c, a.Mode); err != nil {
-		return nil, err
-	}
-	merged, err := a.addContent(c, old, &want)
-	if err != nil {
-		return nil, err
-	}
-	found, err := plan.File(want)
-	if err != nil || plan.Empty() {
-		return states.Unchanged("File %s is in the correct state", a.Name), err
-	}
-	plan.ReportAll(found.Changes())
-	if merged.Len() > 0 && a.ShowChanges {
-		plan.Report("diff", merged)
-	}
-	change := plan.Change("Dataset will be serialized and stored into "+a.name(), fmt.Sprintf("File %s updated", a.Name))
-	change.Predicted = predictedOf(a.name(), found, change.Predicted)
-	return change, nil
-})
+func serialize() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.serialize", Lacks: []string{"deserializer_opts"},
+		Doc:     "Keep data in a file, as YAML, JSON or TOML with sorted keys.",
+		Example: "/etc/app.json:\n  file.serialize:\n    - dataset_pillar: app\n    - serializer: json",
+	}, func(c *states.Context, a serializeArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		old, err := plan.Stat(a.name())
+		if err != nil || !a.Create && !old.IsFile() {
+			return notCreated(a.name()), err
+		}
+		want := fileplan.File{Path: a.name(), MakeDirs: a.MakeDirs}
+		a.rewriteArgs.addTo(c, &want)
+		a.checkArgs.addTo(c, &want)
+		if want.Perms, err = a.Perms(c, a.Mode); err != nil {
+			return nil, err
+		}
+		merged, err := a.addContent(c, old, &want)
+		if err != nil {
+			return nil, err
+		}
+		found, err := plan.File(want)
+		if err != nil || plan.Empty() {
+			return states.Unchanged("File %s is in the correct state", a.Name), err
+		}
+		plan.ReportAll(found.Changes())
+		if merged.Len() > 0 && a.ShowChanges {
+			plan.Report("diff", merged)
+		}
+		change := plan.Change("Dataset will be serialized and stored into "+a.name(), fmt.Sprintf("File %s updated", a.Name))
+		change.Predicted = predictedOf(a.name(), found, change.Predicted)
+		return change, nil
+	})
+}
 
 // addContent leaves want without content if merging changes nothing. It returns what merging changes.
 func (a serializeArgs) addContent(c *states.Context, old fileplan.Entry, want *fileplan.File) (merged *value.Map, err error) {

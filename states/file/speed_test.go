@@ -17,7 +17,7 @@ func BenchmarkUnchanged(b *testing.B) {
 		tree[fmt.Sprintf("many/%d/%d", i/100, i)] = fmt.Sprintln(i)
 	}
 	c := &states.Context{Host: moduletest.NewHost(b, moduletest.Setup{Tree: tree})}
-	registry, dir := function.NewRegistry("state", file.States), b.TempDir()
+	registry, dir := function.NewRegistry("state", file.States()), b.TempDir()
 	for name, args := range map[string]function.Args{
 		"managed":   function.Keywords("name", dir+"/one", "source", "salt://one", "mode", 644),
 		"directory": function.Keywords("name", dir, "mode", 750),

@@ -27,24 +27,26 @@ type symlinkArgs struct {
 	Inherit    bool      `arg:"inherit_user_and_group" doc:"A link that exists keeps the user and group that are not given. Else they are Brine's own."`
 }
 
-var symlink = states.Declare(function.Info{
-	Name:    "file.symlink",
-	Doc:     "Keep a symbolic link. One that leads elsewhere is repointed.",
-	Example: "/srv/current:\n  file.symlink:\n    - target: /srv/releases/2",
-}, func(c *states.Context, a symlinkArgs) (*states.Change, error) {
-	plan := fileplan.New(c)
-	result, err := a.plan(c, plan)
-	if err != nil {
-		return nil, err
-	}
-	if plan.Empty() {
-		return states.Unchanged("%s", result.did), nil
-	}
-	plan.ReportAll(result.changes)
-	change := plan.Change(result.would, result.did)
-	change.Predicted = result.predicted
-	return change, nil
-})
+func symlink() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "file.symlink",
+		Doc:     "Keep a symbolic link. One that leads elsewhere is repointed.",
+		Example: "/srv/current:\n  file.symlink:\n    - target: /srv/releases/2",
+	}, func(c *states.Context, a symlinkArgs) (*states.Change, error) {
+		plan := fileplan.New(c)
+		result, err := a.plan(c, plan)
+		if err != nil {
+			return nil, err
+		}
+		if plan.Empty() {
+			return states.Unchanged("%s", result.did), nil
+		}
+		plan.ReportAll(result.changes)
+		change := plan.Change(result.would, result.did)
+		change.Predicted = result.predicted
+		return change, nil
+	})
+}
 
 // A report is what a state says about one path, before and after its step.
 type report struct {

@@ -33,30 +33,32 @@ type tidiedArgs struct {
 	Links    bool     `arg:"rmlinks" default:"True" doc:"Also remove links."`
 }
 
-var tidied = states.Declare(function.Info{
-	Name: "file.tidied", Lacks: []string{"followlinks"},
-	Doc:     "Remove old or large files below a folder.\n\nWith neither age nor size, all that matches goes. A limit that is not given selects nothing by itself.",
-	Example: "/var/log/app:\n  file.tidied:\n    - matches: ['.*\\.log$']\n    - age: 30\n    - time_comparison: mtime",
-}, func(c *states.Context, a tidiedArgs) (*states.Change, error) {
-	if err := a.normalize(); err != nil {
-		return nil, err
-	}
-	plan := fileplan.New(c)
-	top, err := plan.Stat(a.name())
-	if err != nil || !top.IsFolder() {
-		return nil, cmp.Or(err, states.Missing("%s does not exist or is not a directory.", a.Name))
-	}
-	plan.Confine(top.Path)
-	doomed, err := a.find(plan, top)
-	if err != nil || len(doomed) == 0 {
-		return states.Unchanged("Nothing to remove from directory %s", a.Name), err
-	}
-	for _, entry := range doomed {
-		plan.Remove(entry)
-		plan.ReportItem("removed", entry.Path)
-	}
-	return plan.Change(a.name()+" is set for tidy", fmt.Sprintf("Removed %d files or directories from directory %s", len(doomed), a.Name)), nil
-})
+func tidied() *states.Func {
+	return states.Declare(function.Info{
+		Name: "file.tidied", Lacks: []string{"followlinks"},
+		Doc:     "Remove old or large files below a folder.\n\nWith neither age nor size, all that matches goes. A limit that is not given selects nothing by itself.",
+		Example: "/var/log/app:\n  file.tidied:\n    - matches: ['.*\\.log$']\n    - age: 30\n    - time_comparison: mtime",
+	}, func(c *states.Context, a tidiedArgs) (*states.Change, error) {
+		if err := a.normalize(); err != nil {
+			return nil, err
+		}
+		plan := fileplan.New(c)
+		top, err := plan.Stat(a.name())
+		if err != nil || !top.IsFolder() {
+			return nil, cmp.Or(err, states.Missing("%s does not exist or is not a directory.", a.Name))
+		}
+		plan.Confine(top.Path)
+		doomed, err := a.find(plan, top)
+		if err != nil || len(doomed) == 0 {
+			return states.Unchanged("Nothing to remove from directory %s", a.Name), err
+		}
+		for _, entry := range doomed {
+			plan.Remove(entry)
+			plan.ReportItem("removed", entry.Path)
+		}
+		return plan.Change(a.name()+" is set for tidy", fmt.Sprintf("Removed %d files or directories from directory %s", len(doomed), a.Name)), nil
+	})
+}
 
 func (a *tidiedArgs) normalize() error {
 	a.Operator, a.Only, a.Time = strings.ToUpper(a.Operator), strings.ToLower(a.Only), strings.ToLower(a.Time)

@@ -14,7 +14,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{present, service}
+func States() []*states.Func {
+	return []*states.Func{present(), service()}
+}
 
 // A job collects how one zone or service differs.
 type job struct {

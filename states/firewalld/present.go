@@ -31,31 +31,33 @@ type presentArgs struct {
 	PruneRichRules  bool     `arg:"prune_rich_rules" doc:"Remove the others."`
 }
 
-var present = toolplan.DeclareClient(function.Info{
-	Name: "firewalld.present", Doc: "Make sure that a zone of firewalld exists and has these settings.",
-	Example: "- name: public\n- services: [http, https]\n- ports: [8080/tcp]",
-}, firewalld.Unreachable, func(c *states.Context, a presentArgs) (*states.Change, error) {
-	forwards, err := spellForwards(a.Forwards)
-	if err != nil {
-		return nil, err
-	}
-	j, err := observe(c, firewalld.Object{Kind: "zone", Name: a.Name})
-	if err != nil {
-		return nil, err
-	}
-	j.planMasquerade(a.Masquerade)
-	j.planList(list{"icmp_types", "icmp-blocks", "--add-icmp-block", "--remove-icmp-block", a.BlockICMP, a.PruneBlockICMP})
-	j.planList(list{"ports", "ports", "--add-port", "--remove-port", a.Ports, a.PrunePorts})
-	j.planList(list{"port_fwd", "forward-ports", "--add-forward-port", "--remove-forward-port", forwards, a.PruneForwards})
-	j.planList(list{"services", "services", "--add-service", "--remove-service", a.Services, a.PruneServices})
-	j.planList(list{"interfaces", "interfaces", "--change-interface", "--remove-interface", a.Interfaces, a.PruneInterfaces})
-	j.planList(list{"sources", "sources", "--add-source", "--remove-source", a.Sources, a.PruneSources})
-	j.planList(list{"rich_rules", "rich rules", "--add-rich-rule", "--remove-rich-rule", a.RichRules, a.PruneRichRules})
-	if a.Default {
-		err = j.planDefault() // last, so that no connection meets a zone that is half made
-	}
-	return j.change(), err
-})
+func present() *states.Func {
+	return toolplan.DeclareClient(function.Info{
+		Name: "firewalld.present", Doc: "Make sure that a zone of firewalld exists and has these settings.",
+		Example: "- name: public\n- services: [http, https]\n- ports: [8080/tcp]",
+	}, firewalld.Unreachable, func(c *states.Context, a presentArgs) (*states.Change, error) {
+		forwards, err := spellForwards(a.Forwards)
+		if err != nil {
+			return nil, err
+		}
+		j, err := observe(c, firewalld.Object{Kind: "zone", Name: a.Name})
+		if err != nil {
+			return nil, err
+		}
+		j.planMasquerade(a.Masquerade)
+		j.planList(list{"icmp_types", "icmp-blocks", "--add-icmp-block", "--remove-icmp-block", a.BlockICMP, a.PruneBlockICMP})
+		j.planList(list{"ports", "ports", "--add-port", "--remove-port", a.Ports, a.PrunePorts})
+		j.planList(list{"port_fwd", "forward-ports", "--add-forward-port", "--remove-forward-port", forwards, a.PruneForwards})
+		j.planList(list{"services", "services", "--add-service", "--remove-service", a.Services, a.PruneServices})
+		j.planList(list{"interfaces", "interfaces", "--change-interface", "--remove-interface", a.Interfaces, a.PruneInterfaces})
+		j.planList(list{"sources", "sources", "--add-source", "--remove-source", a.Sources, a.PruneSources})
+		j.planList(list{"rich_rules", "rich rules", "--add-rich-rule", "--remove-rich-rule", a.RichRules, a.PruneRichRules})
+		if a.Default {
+			err = j.planDefault() // last, so that no connection meets a zone that is half made
+		}
+		return j.change(), err
+	})
+}
 
 func spellForwards(given []string) (spelt []string, err error) {
 	for _, forward := range given {

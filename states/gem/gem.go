@@ -17,9 +17,11 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	toolplan.Declare(function.Info{Name: "gem.installed", Doc: "Ensures that a gem is installed.", Example: "- name: rake\n- version: '>= 13'", Lacks: gem.Unsupported}, installed),
-	toolplan.Declare(function.Info{Name: "gem.removed", Doc: "Ensures that no version of a gem is installed.", Example: "- name: rake", Lacks: gem.Unsupported}, removed),
+func States() []*states.Func {
+	return []*states.Func{
+		toolplan.Declare(function.Info{Name: "gem.installed", Doc: "Ensures that a gem is installed.", Example: "- name: rake\n- version: '>= 13'", Lacks: gem.Unsupported}, installed),
+		toolplan.Declare(function.Info{Name: "gem.removed", Doc: "Ensures that no version of a gem is installed.", Example: "- name: rake", Lacks: gem.Unsupported}, removed),
+	}
 }
 
 type gemArgs struct {

@@ -28,22 +28,24 @@ type detached struct {
 	*origin
 }
 
-var detachedState = toolplan.Declare(function.Info{
-	Name: "git.detached", Doc: "Ensures that a clone exists and has a commit checked out, on no branch.", Lacks: git.Unsupported,
-	Example: "- name: https://git.example/app.git\n- target: /srv/app\n- rev: v1.2",
-}, func(c *states.Context, a detachedArgs) (*states.Change, error) {
-	o, err := a.open(c, a.Remote, a.Rev)
-	if err != nil {
-		return nil, err
-	}
-	d := detached{a, o}
-	plan := d.updateSteps
-	if !exists(c, o.repo, false) {
-		plan = d.firstSteps
-	}
-	steps, err := plan()
-	return o.change(steps, "Already checked out at correct revision"), err
-})
+func detachedState() *states.Func {
+	return toolplan.Declare(function.Info{
+		Name: "git.detached", Doc: "Ensures that a clone exists and has a commit checked out, on no branch.", Lacks: git.Unsupported,
+		Example: "- name: https://git.example/app.git\n- target: /srv/app\n- rev: v1.2",
+	}, func(c *states.Context, a detachedArgs) (*states.Change, error) {
+		o, err := a.open(c, a.Remote, a.Rev)
+		if err != nil {
+			return nil, err
+		}
+		d := detached{a, o}
+		plan := d.updateSteps
+		if !exists(c, o.repo, false) {
+			plan = d.firstSteps
+		}
+		steps, err := plan()
+		return o.change(steps, "Already checked out at correct revision"), err
+	})
+}
 
 func (d detached) remoteID() (string, error) {
 	if err := d.listRefs(); err != nil {

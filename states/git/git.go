@@ -20,7 +20,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{latestState, clonedState, detachedState, presentState, configSetState, configUnsetState}
+func States() []*states.Func {
+	return []*states.Func{latestState(), clonedState(), detachedState(), presentState(), configSetState(), configUnsetState()}
+}
 
 // step is one thing that is done to a repository.
 type step struct {

@@ -55,34 +55,36 @@ type latest struct {
 	want revision
 }
 
-var latestState = toolplan.Declare(function.Info{
-	Name: "git.latest", Doc: "Ensures that a clone exists and is at a remote's branch, tag or commit.", Lacks: git.Unsupported,
-	Example: "- name: https://git.example/app.git\n- target: /srv/app\n- rev: main",
-}, func(c *states.Context, a latestArgs) (*states.Change, error) {
-	if a.Bare = a.Bare || a.Mirror; a.Bare && a.Rev != "HEAD" {
-		return nil, errors.New("'rev' is not compatible with the 'mirror' and 'bare' arguments")
-	}
-	o, err := a.open(c, a.Remote, a.Rev, a.Branch)
-	if err != nil {
-		return nil, err
-	}
-	l := &latest{latestArgs: a, origin: o}
-	if err := l.lookAtRemote(); err != nil {
-		return nil, err
-	}
-	plan := l.updateSteps
-	if !exists(c, l.repo, a.Bare) {
-		plan = l.firstSteps
-	} else if a.Bare {
-		plan = l.bareSteps
-	}
-	steps, err := plan()
-	if err != nil || len(steps) > 0 {
-		return l.change(steps, ""), err
-	}
-	idle, err := l.idleComment()
-	return l.change(nil, idle), err
-})
+func latestState() *states.Func {
+	return toolplan.Declare(function.Info{
+		Name: "git.latest", Doc: "Ensures that a clone exists and is at a remote's branch, tag or commit.", Lacks: git.Unsupported,
+		Example: "- name: https://git.example/app.git\n- target: /srv/app\n- rev: main",
+	}, func(c *states.Context, a latestArgs) (*states.Change, error) {
+		if a.Bare = a.Bare || a.Mirror; a.Bare && a.Rev != "HEAD" {
+			return nil, errors.New("'rev' is not compatible with the 'mirror' and 'bare' arguments")
+		}
+		o, err := a.open(c, a.Remote, a.Rev, a.Branch)
+		if err != nil {
+			return nil, err
+		}
+		l := &latest{latestArgs: a, origin: o}
+		if err := l.lookAtRemote(); err != nil {
+			return nil, err
+		}
+		plan := l.updateSteps
+		if !exists(c, l.repo, a.Bare) {
+			plan = l.firstSteps
+		} else if a.Bare {
+			plan = l.bareSteps
+		}
+		steps, err := plan()
+		if err != nil || len(steps) > 0 {
+			return l.change(steps, ""), err
+		}
+		idle, err := l.idleComment()
+		return l.change(nil, idle), err
+	})
+}
 
 func (l *latest) lookAtRemote() (err error) {
 	if err = l.listRefs(); err != nil {

@@ -10,19 +10,21 @@ import (
 )
 
 // States are the grains.* states.
-var States = []*states.Func{
-	states.Declare(function.Info{Name: "grains.present", Doc: "Give a grain a value.",
-		Example: "site:room:\n  grains.present:\n    - value: 12"}, present),
-	states.Declare(function.Info{Name: "grains.absent", Doc: "Set a grain to None, or delete it.",
-		Example: "rack:\n  grains.absent:\n    - destructive: True"}, absent),
-	states.Declare(function.Info{Name: "grains.exists", Doc: "Fail unless a grain is there.", Effect: function.Pure,
-		Example: "rack:\n  grains.exists"}, exists),
-	states.Declare(function.Info{Name: "grains.list_present", Doc: "Keep items in a grain that is a list, and make the list if need be.",
-		Example: "roles:\n  grains.list_present:\n    - value: [web, cache]"}, listPresent),
-	states.Declare(function.Info{Name: "grains.list_absent", Doc: "Keep items out of a grain that is a list.",
-		Example: "roles:\n  grains.list_absent:\n    - value: cache"}, listAbsent),
-	states.Declare(function.Info{Name: "grains.append", Doc: "Keep an item in a grain that is there already.",
-		Example: "roles:\n  grains.append:\n    - value: web"}, appendItem),
+func States() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{Name: "grains.present", Doc: "Give a grain a value.",
+			Example: "site:room:\n  grains.present:\n    - value: 12"}, present),
+		states.Declare(function.Info{Name: "grains.absent", Doc: "Set a grain to None, or delete it.",
+			Example: "rack:\n  grains.absent:\n    - destructive: True"}, absent),
+		states.Declare(function.Info{Name: "grains.exists", Doc: "Fail unless a grain is there.", Effect: function.Pure,
+			Example: "rack:\n  grains.exists"}, exists),
+		states.Declare(function.Info{Name: "grains.list_present", Doc: "Keep items in a grain that is a list, and make the list if need be.",
+			Example: "roles:\n  grains.list_present:\n    - value: [web, cache]"}, listPresent),
+		states.Declare(function.Info{Name: "grains.list_absent", Doc: "Keep items out of a grain that is a list.",
+			Example: "roles:\n  grains.list_absent:\n    - value: cache"}, listAbsent),
+		states.Declare(function.Info{Name: "grains.append", Doc: "Keep an item in a grain that is there already.",
+			Example: "roles:\n  grains.append:\n    - value: web"}, appendItem),
+	}
 }
 
 // kind is a top-level grain. The Detail of its effect is the value that it would have.

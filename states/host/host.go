@@ -13,7 +13,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{present, absent, only}
+func States() []*states.Func {
+	return []*states.Func{present(), absent(), only()}
+}
 
 type pairArgs struct {
 	Name      string   `arg:"name,required" doc:"The host name."`

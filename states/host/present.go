@@ -16,31 +16,33 @@ type presentArgs struct {
 	Clean   bool   `arg:"clean" doc:"Take the name from other addresses."`
 }
 
-var present = states.Declare(function.Info{
-	Name:    "host.present",
-	Doc:     "Keep a name for some addresses in the hosts file.",
-	Example: "web:\n  host.present:\n    - ip: 192.0.2.5",
-}, func(c *states.Context, a presentArgs) (*states.Change, error) {
-	return observe(c, func(t hosts.Table, r *report) error {
-		for _, address := range a.Addresses {
-			if err := a.add(t, r, address); err != nil {
-				return err
+func present() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "host.present",
+		Doc:     "Keep a name for some addresses in the hosts file.",
+		Example: "web:\n  host.present:\n    - ip: 192.0.2.5",
+	}, func(c *states.Context, a presentArgs) (*states.Change, error) {
+		return observe(c, func(t hosts.Table, r *report) error {
+			for _, address := range a.Addresses {
+				if err := a.add(t, r, address); err != nil {
+					return err
+				}
 			}
-		}
-		for _, other := range t.Addresses(a.Name) {
-			switch {
-			case slices.Contains(a.Addresses, other):
-			case a.Clean:
-				t.Remove(other, a.Name)
-				r.note("Host %s (%s) would be removed", "Removed host %s (%s)", a.Name, other)
-				r.list("removed", other, a.Name)
-			default:
-				c.Warn(fmt.Sprintf("Host %[1]s present for IP address %[2]s. Set 'clean: True' to remove it there, or add %[2]s to 'ip'.", a.Name, other))
+			for _, other := range t.Addresses(a.Name) {
+				switch {
+				case slices.Contains(a.Addresses, other):
+				case a.Clean:
+					t.Remove(other, a.Name)
+					r.note("Host %s (%s) would be removed", "Removed host %s (%s)", a.Name, other)
+					r.list("removed", other, a.Name)
+				default:
+					c.Warn(fmt.Sprintf("Host %[1]s present for IP address %[2]s. Set 'clean: True' to remove it there, or add %[2]s to 'ip'.", a.Name, other))
+				}
 			}
-		}
-		return nil
+			return nil
+		})
 	})
-})
+}
 
 func (a presentArgs) add(t hosts.Table, r *report, address string) error {
 	added, err := t.Add(address, a.Name)

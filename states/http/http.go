@@ -28,9 +28,11 @@ type queryArgs struct {
 }
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	declare("http.query", "Send an HTTP request, and fail unless the answer is as expected.", 0),
-	declare("http.wait_for_successful_query", "Repeat an HTTP request until the answer is as expected.", 300),
+func States() []*states.Func {
+	return []*states.Func{
+		declare("http.query", "Send an HTTP request, and fail unless the answer is as expected.", 0),
+		declare("http.wait_for_successful_query", "Repeat an HTTP request until the answer is as expected.", 300),
+	}
 }
 
 func declare(name, doc string, waitFor float64) *states.Func {

@@ -14,7 +14,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{optionsPresent, optionsAbsent, sectionsPresent, sectionsAbsent}
+func States() []*states.Func {
+	return []*states.Func{optionsPresent(), optionsAbsent(), sectionsPresent(), sectionsAbsent()}
+}
 
 type fileArgs struct {
 	Name file.Path `arg:"name,required" doc:"The absolute path of the file."`

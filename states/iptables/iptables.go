@@ -14,7 +14,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{chainPresent, chainAbsent, setPolicy, flush, appendRule, insertRule, deleteRule}
+func States() []*states.Func {
+	return []*states.Func{chainPresent(), chainAbsent(), setPolicy(), flush(), appendRule(), insertRule(), deleteRule()}
+}
 
 // What a dry run tells later states. Emptied is a chain, or a table, that has lost its rules.
 const (

@@ -27,36 +27,42 @@ type insertArgs struct {
 
 const example = "- chain: INPUT\n- protocol: tcp\n- dport: 22\n- jump: ACCEPT\n- save: True"
 
-var appendRule = declare(function.Info{
-	Name: "iptables.append", Doc: "Ensures that a chain holds a rule, and adds a missing one at the end.", Example: example, Lacks: []string{"rules", "position"},
-}, func(t table, a ruleArgs) (*states.Change, error) {
-	return t.add(a, func(rule []string) error { return t.Run("-A", a.Chain, rule...) }, "-A")
-})
+func appendRule() *states.Func {
+	return declare(function.Info{
+		Name: "iptables.append", Doc: "Ensures that a chain holds a rule, and adds a missing one at the end.", Example: example, Lacks: []string{"rules", "position"},
+	}, func(t table, a ruleArgs) (*states.Change, error) {
+		return t.add(a, func(rule []string) error { return t.Run("-A", a.Chain, rule...) }, "-A")
+	})
+}
 
-var insertRule = declare(function.Info{
-	Name: "iptables.insert", Doc: "Ensures that a chain holds a rule, and puts a missing one at a position.", Example: "- position: 1\n" + example, Lacks: []string{"rules"},
-}, func(t table, a insertArgs) (*states.Change, error) {
-	if a.Position == 0 {
-		return nil, errors.New("position counts from 1, or back from -1")
-	}
-	return t.add(a.ruleArgs, func(rule []string) error { return t.Insert(a.Chain, a.Position, rule) }, "-I", strconv.Itoa(a.Position))
-})
+func insertRule() *states.Func {
+	return declare(function.Info{
+		Name: "iptables.insert", Doc: "Ensures that a chain holds a rule, and puts a missing one at a position.", Example: "- position: 1\n" + example, Lacks: []string{"rules"},
+	}, func(t table, a insertArgs) (*states.Change, error) {
+		if a.Position == 0 {
+			return nil, errors.New("position counts from 1, or back from -1")
+		}
+		return t.add(a.ruleArgs, func(rule []string) error { return t.Insert(a.Chain, a.Position, rule) }, "-I", strconv.Itoa(a.Position))
+	})
+}
 
-var deleteRule = declare(function.Info{
-	Name: "iptables.delete", Doc: "Ensures that a chain lacks a rule.", Example: example, Lacks: []string{"rules", "position"},
-}, func(t table, a ruleArgs) (*states.Change, error) {
-	r, err := t.find(a)
-	if err != nil {
-		return nil, err
-	}
-	shown := shellquote.Join(t.Command("-D", a.Chain, r.words...)...)
-	if !r.there {
-		return t.saving(a.saveArg, a.Chain, states.Unchanged("iptables rule for %s already absent for %s (%s)", a.Name, t.Family, shown))
-	}
-	return t.saving(a.saveArg, a.Chain, t.step(
-		fmt.Sprintf("iptables rule for %s needs to be deleted for %s (%s)", a.Name, t.Family, shown), fmt.Sprintf("Delete iptables rule for %s %s", a.Name, shown),
-		func() error { return t.deleteAll(a.Chain, r.words) }, t.effect(states.Remove, ruleKind, r.name)))
-})
+func deleteRule() *states.Func {
+	return declare(function.Info{
+		Name: "iptables.delete", Doc: "Ensures that a chain lacks a rule.", Example: example, Lacks: []string{"rules", "position"},
+	}, func(t table, a ruleArgs) (*states.Change, error) {
+		r, err := t.find(a)
+		if err != nil {
+			return nil, err
+		}
+		shown := shellquote.Join(t.Command("-D", a.Chain, r.words...)...)
+		if !r.there {
+			return t.saving(a.saveArg, a.Chain, states.Unchanged("iptables rule for %s already absent for %s (%s)", a.Name, t.Family, shown))
+		}
+		return t.saving(a.saveArg, a.Chain, t.step(
+			fmt.Sprintf("iptables rule for %s needs to be deleted for %s (%s)", a.Name, t.Family, shown), fmt.Sprintf("Delete iptables rule for %s %s", a.Name, shown),
+			func() error { return t.deleteAll(a.Chain, r.words) }, t.effect(states.Remove, ruleKind, r.name)))
+	})
+}
 
 // deleteAll also deletes the copies of a rule.
 func (t table) deleteAll(chain string, rule []string) (err error) {

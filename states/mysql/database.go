@@ -21,29 +21,31 @@ type databasePresentArgs struct {
 	mysql.Encoding
 }
 
-var databasePresent = declare(function.Info{
-	Name: "mysql_database.present", Doc: "Ensures that a MySQL database exists.", Example: "- name: shop\n- character_set: utf8mb4",
-}, func(client mysql.Client, a databasePresentArgs) (*states.Change, error) {
-	now, found, err := client.Database(a.Name)
-	if !found {
-		return toolplan.Step{
-			Would: fmt.Sprintf("Database %s is not present and needs to be created", a.Name), Did: fmt.Sprintf("The database %s has been created", a.Name),
-			Changes: value.MapOf(a.Name, "Present"), Effects: []states.Effect{{Action: states.Create, Kind: states.MySQLDatabase, Name: a.Name}},
-		}.By(func() error { return client.CreateDatabase(a.Name, a.Encoding) }), err
-	}
-	var needs []string
-	if differs(a.CharacterSet, now.CharacterSet) {
-		needs = append(needs, fmt.Sprintf("Database character set %s != %s needs to be updated", a.CharacterSet, now.CharacterSet))
-	}
-	if differs(a.Collate, now.Collate) {
-		needs = append(needs, fmt.Sprintf("Database collate %s != %s needs to be updated", a.Collate, now.Collate))
-	}
-	if len(needs) == 0 {
-		return states.Unchanged("Database %s is already present", a.Name), nil
-	}
-	needs = append(needs, fmt.Sprintf("Database %s is going to be updated", a.Name))
-	return &states.Change{Comment: strings.Join(needs, "\n"), Apply: func() (states.Outcome, error) { return a.alter(client, now) }}, nil
-})
+func databasePresent() *states.Func {
+	return declare(function.Info{
+		Name: "mysql_database.present", Doc: "Ensures that a MySQL database exists.", Example: "- name: shop\n- character_set: utf8mb4",
+	}, func(client mysql.Client, a databasePresentArgs) (*states.Change, error) {
+		now, found, err := client.Database(a.Name)
+		if !found {
+			return toolplan.Step{
+				Would: fmt.Sprintf("Database %s is not present and needs to be created", a.Name), Did: fmt.Sprintf("The database %s has been created", a.Name),
+				Changes: value.MapOf(a.Name, "Present"), Effects: []states.Effect{{Action: states.Create, Kind: states.MySQLDatabase, Name: a.Name}},
+			}.By(func() error { return client.CreateDatabase(a.Name, a.Encoding) }), err
+		}
+		var needs []string
+		if differs(a.CharacterSet, now.CharacterSet) {
+			needs = append(needs, fmt.Sprintf("Database character set %s != %s needs to be updated", a.CharacterSet, now.CharacterSet))
+		}
+		if differs(a.Collate, now.Collate) {
+			needs = append(needs, fmt.Sprintf("Database collate %s != %s needs to be updated", a.Collate, now.Collate))
+		}
+		if len(needs) == 0 {
+			return states.Unchanged("Database %s is already present", a.Name), nil
+		}
+		needs = append(needs, fmt.Sprintf("Database %s is going to be updated", a.Name))
+		return &states.Change{Comment: strings.Join(needs, "\n"), Apply: func() (states.Outcome, error) { return a.alter(client, now) }}, nil
+	})
+}
 
 // differs knows that servers show utf8 as utf8mb3.
 func differs(wanted, now string) bool {
@@ -66,14 +68,16 @@ func (a databasePresentArgs) alter(client mysql.Client, before mysql.Encoding) (
 	return states.Outcome{Comment: fmt.Sprintf("Database %s has been updated", a.Name), Changes: changes}, err
 }
 
-var databaseAbsent = declare(function.Info{
-	Name: "mysql_database.absent", Doc: "Ensures that a MySQL database does not exist.", Example: "- name: test",
-}, func(client mysql.Client, a databaseArgs) (*states.Change, error) {
-	if _, found, err := client.Database(a.Name); !found {
-		return states.Unchanged("Database %s is not present, so it cannot be removed", a.Name), err
-	}
-	return toolplan.Step{
-		Would: fmt.Sprintf("Database %s is present and needs to be removed", a.Name), Did: fmt.Sprintf("Database %s has been removed", a.Name),
-		Changes: value.MapOf(a.Name, "Absent"), Effects: []states.Effect{{Action: states.Remove, Kind: states.MySQLDatabase, Name: a.Name}},
-	}.By(func() error { return client.DropDatabase(a.Name) }), mysql.CheckRemovable(a.Name)
-})
+func databaseAbsent() *states.Func {
+	return declare(function.Info{
+		Name: "mysql_database.absent", Doc: "Ensures that a MySQL database does not exist.", Example: "- name: test",
+	}, func(client mysql.Client, a databaseArgs) (*states.Change, error) {
+		if _, found, err := client.Database(a.Name); !found {
+			return states.Unchanged("Database %s is not present, so it cannot be removed", a.Name), err
+		}
+		return toolplan.Step{
+			Would: fmt.Sprintf("Database %s is present and needs to be removed", a.Name), Did: fmt.Sprintf("Database %s has been removed", a.Name),
+			Changes: value.MapOf(a.Name, "Absent"), Effects: []states.Effect{{Action: states.Remove, Kind: states.MySQLDatabase, Name: a.Name}},
+		}.By(func() error { return client.DropDatabase(a.Name) }), mysql.CheckRemovable(a.Name)
+	})
+}

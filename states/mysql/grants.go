@@ -27,26 +27,30 @@ type grantsPresentArgs struct {
 	SSL         mysql.SSL `arg:"ssl_option" doc:"What the account's connections must have, set along with the grant: SSL, X509, SUBJECT, ISSUER or CIPHER."`
 }
 
-var grantsPresent = declare(function.Info{
-	Name: "mysql_grants.present", Doc: "Ensures that a MySQL account has privileges.", Example: "- grant: select,insert\n- database: shop.*\n- user: app",
-}, func(client mysql.Client, a grantsPresentArgs) (*states.Change, error) {
-	holding, err := client.Holding(a.Grant)
-	if err != nil || holding.All() {
-		return states.Unchanged("%s is already present", a.describe("to")), err
-	}
-	return toolplan.Step{
-		Would: fmt.Sprintf("MySQL grant %s is set to be created", a.Name), Did: a.describe("to") + " has been added", Changes: value.MapOf(a.Name, "Present"),
-	}.By(func() error { return holding.Give(a.SSL, a.RevokeFirst) }), nil
-})
+func grantsPresent() *states.Func {
+	return declare(function.Info{
+		Name: "mysql_grants.present", Doc: "Ensures that a MySQL account has privileges.", Example: "- grant: select,insert\n- database: shop.*\n- user: app",
+	}, func(client mysql.Client, a grantsPresentArgs) (*states.Change, error) {
+		holding, err := client.Holding(a.Grant)
+		if err != nil || holding.All() {
+			return states.Unchanged("%s is already present", a.describe("to")), err
+		}
+		return toolplan.Step{
+			Would: fmt.Sprintf("MySQL grant %s is set to be created", a.Name), Did: a.describe("to") + " has been added", Changes: value.MapOf(a.Name, "Present"),
+		}.By(func() error { return holding.Give(a.SSL, a.RevokeFirst) }), nil
+	})
+}
 
-var grantsAbsent = declare(function.Info{
-	Name: "mysql_grants.absent", Doc: "Ensures that a MySQL account has none of some privileges on an object.", Example: "- grant: drop\n- database: shop.*\n- user: app",
-}, func(client mysql.Client, a grantsArgs) (*states.Change, error) {
-	holding, err := client.Holding(a.Grant)
-	if !holding.Any() {
-		return states.Unchanged("%s is not present, so it cannot be revoked", a.describe("to")), err
-	}
-	return toolplan.Step{
-		Would: fmt.Sprintf("MySQL grant %s is set to be revoked", a.Name), Did: a.describe("for") + " has been revoked", Changes: value.MapOf(a.Name, "Absent"),
-	}.By(holding.Revoke), nil
-})
+func grantsAbsent() *states.Func {
+	return declare(function.Info{
+		Name: "mysql_grants.absent", Doc: "Ensures that a MySQL account has none of some privileges on an object.", Example: "- grant: drop\n- database: shop.*\n- user: app",
+	}, func(client mysql.Client, a grantsArgs) (*states.Change, error) {
+		holding, err := client.Holding(a.Grant)
+		if !holding.Any() {
+			return states.Unchanged("%s is not present, so it cannot be revoked", a.describe("to")), err
+		}
+		return toolplan.Step{
+			Would: fmt.Sprintf("MySQL grant %s is set to be revoked", a.Name), Did: a.describe("for") + " has been revoked", Changes: value.MapOf(a.Name, "Absent"),
+		}.By(holding.Revoke), nil
+	})
+}

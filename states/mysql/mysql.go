@@ -9,7 +9,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{userPresent, userAbsent, databasePresent, databaseAbsent, grantsPresent, grantsAbsent}
+func States() []*states.Func {
+	return []*states.Func{userPresent(), userAbsent(), databasePresent(), databaseAbsent(), grantsPresent(), grantsAbsent()}
+}
 
 // user is the kind of this package's effects, which later states may log in as.
 const user states.Kind = "mysql user"

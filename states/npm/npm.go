@@ -16,10 +16,12 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	toolplan.Declare(function.Info{Name: "npm.installed", Doc: "Ensures that Node packages are installed.", Example: "- name: typescript@5"}, installed),
-	toolplan.Declare(function.Info{Name: "npm.removed", Doc: "Ensures that a Node package is not installed.", Example: "- name: typescript"}, removed),
-	toolplan.Declare(function.Info{Name: "npm.bootstrap", Doc: "Ensures that a project's dependencies are installed.", Example: "- name: /srv/app"}, bootstrap),
+func States() []*states.Func {
+	return []*states.Func{
+		toolplan.Declare(function.Info{Name: "npm.installed", Doc: "Ensures that Node packages are installed.", Example: "- name: typescript@5"}, installed),
+		toolplan.Declare(function.Info{Name: "npm.removed", Doc: "Ensures that a Node package is not installed.", Example: "- name: typescript"}, removed),
+		toolplan.Declare(function.Info{Name: "npm.bootstrap", Doc: "Ensures that a project's dependencies are installed.", Example: "- name: /srv/app"}, bootstrap),
+	}
 }
 
 type installedArgs struct {

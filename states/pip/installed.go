@@ -19,25 +19,27 @@ type installedArgs struct {
 	pip.Options
 }
 
-var installedState = toolplan.Declare(function.Info{
-	Name: "pip.installed", Doc: "Ensures that Python packages are installed.", Lacks: pip.Retired,
-	Example: "- name: django >=4.2, <5\n- bin_env: /srv/venv",
-}, func(c *states.Context, a installedArgs) (*states.Change, error) {
-	fromFiles := len(a.Requirements)+len(a.Editable) > 0
-	if len(a.Pkgs) == 0 && !fromFiles {
-		a.Pkgs = pip.Packages{a.Name}
-	}
-	work, err := Plan(c, a.Pkgs, a.Options)
-	if err != nil {
-		return nil, err
-	}
-	change := work.namedChange()
-	if fromFiles {
-		change = work.filesChange()
-	}
-	change.Name = value.String(cmp.Or(shown(a.Pkgs, ";"), a.Name))
-	return change, nil
-})
+func installedState() *states.Func {
+	return toolplan.Declare(function.Info{
+		Name: "pip.installed", Doc: "Ensures that Python packages are installed.", Lacks: pip.Retired,
+		Example: "- name: django >=4.2, <5\n- bin_env: /srv/venv",
+	}, func(c *states.Context, a installedArgs) (*states.Change, error) {
+		fromFiles := len(a.Requirements)+len(a.Editable) > 0
+		if len(a.Pkgs) == 0 && !fromFiles {
+			a.Pkgs = pip.Packages{a.Name}
+		}
+		work, err := Plan(c, a.Pkgs, a.Options)
+		if err != nil {
+			return nil, err
+		}
+		change := work.namedChange()
+		if fromFiles {
+			change = work.filesChange()
+		}
+		change.Name = value.String(cmp.Or(shown(a.Pkgs, ";"), a.Name))
+		return change, nil
+	})
+}
 
 // shown joins requirements without the credentials in their URLs.
 func shown(pkgs []string, separator string) string {

@@ -11,7 +11,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{installedState, removedState, uptodateState}
+func States() []*states.Func {
+	return []*states.Func{installedState(), removedState(), uptodateState()}
+}
 
 // Work is what pip has to do so that some packages are installed.
 type Work struct {

@@ -16,52 +16,56 @@ type heldArgs struct {
 	Replace bool `arg:"replace" doc:"Release every other package that is held."`
 }
 
-var heldState = states.Declare(function.Info{
-	Name: "pkg.held", Example: "- pkgs:\n  - linux-image-amd64",
-	Doc: "Ensures that packages are held at the versions that they have. A package that has another version than the one named is an error.",
-}, func(c *states.Context, a heldArgs) (*states.Change, error) {
-	h, targets, err := open(c, pkg.Options{Normalize: true}, a.Selection, nil)
-	if err != nil {
-		return nil, err
-	}
-	if len(targets) == 0 && !a.Replace {
-		return states.Unchanged("No packages to be held provided"), nil
-	}
-	if _, other := split(targets, h.hasVersion); len(other) > 0 {
-		return nil, states.Missing("A hold keeps the installed version, and these are not installed: %s; use pkg.installed with hold: True", withVersions(other))
-	}
-	_, free := split(targets, h.held)
-	var others []pkg.Target
-	if a.Replace {
-		names := pkg.NamesOf(targets)
-		_, others = split(h.holds(), func(t pkg.Target) bool { return slices.Contains(names, t.Name) })
-	}
-	return h.holdChange(free, others), nil
-})
+func heldState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.held", Example: "- pkgs:\n  - linux-image-amd64",
+		Doc: "Ensures that packages are held at the versions that they have. A package that has another version than the one named is an error.",
+	}, func(c *states.Context, a heldArgs) (*states.Change, error) {
+		h, targets, err := open(c, pkg.Options{Normalize: true}, a.Selection, nil)
+		if err != nil {
+			return nil, err
+		}
+		if len(targets) == 0 && !a.Replace {
+			return states.Unchanged("No packages to be held provided"), nil
+		}
+		if _, other := split(targets, h.hasVersion); len(other) > 0 {
+			return nil, states.Missing("A hold keeps the installed version, and these are not installed: %s; use pkg.installed with hold: True", withVersions(other))
+		}
+		_, free := split(targets, h.held)
+		var others []pkg.Target
+		if a.Replace {
+			names := pkg.NamesOf(targets)
+			_, others = split(h.holds(), func(t pkg.Target) bool { return slices.Contains(names, t.Name) })
+		}
+		return h.holdChange(free, others), nil
+	})
+}
 
 type unheldArgs struct {
 	pkg.Selection
 	All bool `arg:"all" doc:"Release every package that is held."`
 }
 
-var unheldState = states.Declare(function.Info{
-	Name: "pkg.unheld", Doc: "Ensures that packages are not held, or not at the versions named.", Example: "- name: nginx",
-}, func(c *states.Context, a unheldArgs) (*states.Change, error) {
-	if a.All {
-		a.Selection = pkg.Selection{Pkgs: pkg.List{}}
-	}
-	h, targets, err := open(c, pkg.Options{Normalize: true}, a.Selection, nil)
-	switch {
-	case err != nil:
-		return nil, err
-	case a.All:
-		targets = h.holds()
-	case len(targets) == 0:
-		return states.Unchanged("No packages to be unheld provided"), nil
-	}
-	held, _ := split(targets, func(t pkg.Target) bool { return h.held(t) && h.hasVersion(t) })
-	return h.holdChange(nil, held), nil
-})
+func unheldState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.unheld", Doc: "Ensures that packages are not held, or not at the versions named.", Example: "- name: nginx",
+	}, func(c *states.Context, a unheldArgs) (*states.Change, error) {
+		if a.All {
+			a.Selection = pkg.Selection{Pkgs: pkg.List{}}
+		}
+		h, targets, err := open(c, pkg.Options{Normalize: true}, a.Selection, nil)
+		switch {
+		case err != nil:
+			return nil, err
+		case a.All:
+			targets = h.holds()
+		case len(targets) == 0:
+			return states.Unchanged("No packages to be unheld provided"), nil
+		}
+		held, _ := split(targets, func(t pkg.Target) bool { return h.held(t) && h.hasVersion(t) })
+		return h.holdChange(nil, held), nil
+	})
+}
 
 func (h *host) hasVersion(t pkg.Target) bool {
 	if changes, satisfies := h.pending(t); changes && t.Version != "" {

@@ -30,11 +30,13 @@ type installedArgs struct {
 	SkipSuggestions bool         `arg:"skip_suggestions" doc:"Do not look for similar names, which apt and dnf never do."`
 }
 
-var installedState = states.Declare(function.Info{
-	Name: "pkg.installed", Lacks: []string{"downloadonly", "download_only"},
-	Doc:     "Ensures that packages are installed, in the versions named. It upgrades nothing that is satisfactory.",
-	Example: "- pkgs:\n  - nginx\n  - redis: '>=7'",
-}, installed)
+func installedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.installed", Lacks: []string{"downloadonly", "download_only"},
+		Doc:     "Ensures that packages are installed, in the versions named. It upgrades nothing that is satisfactory.",
+		Example: "- pkgs:\n  - nginx\n  - redis: '>=7'",
+	}, installed)
+}
 
 // installation sorts the targets of pkg.installed by what they need.
 type installation struct {

@@ -18,10 +18,12 @@ type latestArgs struct {
 	offerArgs
 }
 
-var latestState = states.Declare(function.Info{
-	Name: "pkg.latest", Lacks: []string{"sources"}, Example: "- pkgs:\n  - openssl\n  - ca-certificates",
-	Doc: "Ensures that packages are installed in the newest versions on offer.\nTo know those, even a dry run fetches the lists, unless refresh is False.",
-}, latest)
+func latestState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.latest", Lacks: []string{"sources"}, Example: "- pkgs:\n  - openssl\n  - ca-certificates",
+		Doc: "Ensures that packages are installed in the newest versions on offer.\nTo know those, even a dry run fetches the lists, unless refresh is False.",
+	}, latest)
+}
 
 // listLimit is the most names that a comment of pkg.latest lists.
 const listLimit = 10

@@ -11,7 +11,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{installedState, latestState, removedState, purgedState, heldState, unheldState, uptodateState}
+func States() []*states.Func {
+	return []*states.Func{installedState(), latestState(), removedState(), purgedState(), heldState(), unheldState(), uptodateState()}
+}
 
 // host is the packages as a state finds them: in a dry run, after the steps that are pending.
 type host struct {

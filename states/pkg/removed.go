@@ -10,14 +10,18 @@ import (
 	"brine/states"
 )
 
-var removedState = states.Declare(function.Info{
-	Name: "pkg.removed", Example: "- pkgs:\n  - telnet\n  - openssl: '<3'",
-	Doc: "Ensures that packages are not installed, or not in the versions named. apt keeps their configuration files.",
-}, func(c *states.Context, a pkg.RemoveArgs) (*states.Change, error) { return remove(c, a, false) })
+func removedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.removed", Example: "- pkgs:\n  - telnet\n  - openssl: '<3'",
+		Doc: "Ensures that packages are not installed, or not in the versions named. apt keeps their configuration files.",
+	}, func(c *states.Context, a pkg.RemoveArgs) (*states.Change, error) { return remove(c, a, false) })
+}
 
-var purgedState = states.Declare(function.Info{
-	Name: "pkg.purged", Doc: "Ensures that packages are gone, with their configuration files.", Example: "- name: telnet",
-}, func(c *states.Context, a pkg.RemoveArgs) (*states.Change, error) { return remove(c, a, true) })
+func purgedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.purged", Doc: "Ensures that packages are gone, with their configuration files.", Example: "- name: telnet",
+	}, func(c *states.Context, a pkg.RemoveArgs) (*states.Change, error) { return remove(c, a, true) })
+}
 
 func remove(c *states.Context, a pkg.RemoveArgs, purge bool) (*states.Change, error) {
 	h, targets, err := open(c, a.Options, a.Selection, nil)

@@ -18,9 +18,11 @@ type uptodateArgs struct {
 	pkg.Options
 }
 
-var uptodateState = states.Declare(function.Info{
-	Name: "pkg.uptodate", Doc: "Ensures that no installed package can be upgraded, except held ones.", Example: "- refresh: True",
-}, uptodate)
+func uptodateState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkg.uptodate", Doc: "Ensures that no installed package can be upgraded, except held ones.", Example: "- refresh: True",
+	}, uptodate)
+}
 
 func uptodate(c *states.Context, a uptodateArgs) (*states.Change, error) {
 	h, chosen, err := open(c, a.Options, pkg.Selection{Pkgs: append(pkg.List{}, a.Pkgs...)}, nil)

@@ -17,11 +17,13 @@ type absentArgs struct {
 	KeyOfPPA bool `arg:"keyid_ppa" doc:"Refused if True: give keyid instead."`
 }
 
-var absentState = states.Declare(function.Info{
-	Name: "pkgrepo.absent", Lacks: pkgrepo.Lacks, Example: "- name: deb https://vendor.example/apt stable main\n- keyid: 0123ABCD",
-	Doc: "Ensures that a package repository is not configured. With keyid, its key is removed along with it.\n" +
-		"It takes the arguments of pkgrepo.managed, so that a template can switch between the two.",
-}, absent)
+func absentState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkgrepo.absent", Lacks: pkgrepo.Lacks, Example: "- name: deb https://vendor.example/apt stable main\n- keyid: 0123ABCD",
+		Doc: "Ensures that a package repository is not configured. With keyid, its key is removed along with it.\n" +
+			"It takes the arguments of pkgrepo.managed, so that a template can switch between the two.",
+	}, absent)
+}
 
 func absent(c *states.Context, a absentArgs) (*states.Change, error) {
 	if a.KeyOfPPA {

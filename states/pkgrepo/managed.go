@@ -11,12 +11,14 @@ import (
 	"brine/states"
 )
 
-var managedState = states.Declare(function.Info{
-	Name: "pkgrepo.managed", Lacks: append([]string{"repo"}, pkgrepo.Lacks...),
-	Doc: "Ensures that a package repository is configured, with its signing key. Comments and other entries stay as they are.",
-	Example: "- name: deb [signed-by=/etc/apt/keyrings/vendor.gpg] https://vendor.example/apt stable main\n" +
-		"- file: /etc/apt/sources.list.d/vendor.list\n- key_url: salt://vendor/key.asc",
-}, managed)
+func managedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "pkgrepo.managed", Lacks: append([]string{"repo"}, pkgrepo.Lacks...),
+		Doc: "Ensures that a package repository is configured, with its signing key. Comments and other entries stay as they are.",
+		Example: "- name: deb [signed-by=/etc/apt/keyrings/vendor.gpg] https://vendor.example/apt stable main\n" +
+			"- file: /etc/apt/sources.list.d/vendor.list\n- key_url: salt://vendor/key.asc",
+	}, managed)
+}
 
 func managed(c *states.Context, a repoArgs) (*states.Change, error) {
 	repositories, err := pkgrepo.Open(c.Host, forecastReader(c))

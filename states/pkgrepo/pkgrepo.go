@@ -9,7 +9,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{managedState, absentState}
+func States() []*states.Func {
+	return []*states.Func{managedState(), absentState()}
+}
 
 type repoArgs struct {
 	Name string `arg:"name,required" doc:"A line of sources.list for apt, and an id for dnf."`

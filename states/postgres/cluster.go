@@ -30,25 +30,27 @@ type newClusterArgs struct {
 	WALSegmentSize   string `arg:"wal_segsize" doc:"The size of a new cluster's WAL segments, in megabytes."`
 }
 
-var clusterPresent = toolplan.Declare(function.Info{
-	Name: "postgres_cluster.present", Doc: "Ensures that a cluster exists, with Debian's pg_createcluster.", Example: "- name: main\n- version: 15",
-}, func(c *states.Context, a newClusterArgs) (*states.Change, error) {
-	now, found, err := a.find(c)
-	switch {
-	case err != nil:
-		return nil, err
-	case now != nil && (differs(a.Port, now.port) || differs(a.DataDir, now.dataDir)):
-		return nil, fmt.Errorf("Cluster %s has wrong parameters: its port is %s and its data is in %s, which this state cannot change", a.id(), now.port, now.dataDir)
-	case found:
-		return states.Unchanged("Cluster %s is already present", a.id()), nil
-	}
-	step := creation("Cluster", a.id(), states.Effect{Action: states.Create, Kind: cluster, Name: a.id()})
-	step.Opaque = true
-	return step.By(func() error {
-		_, err := c.Exec("pg_createcluster", a.words()...)
-		return err
-	}), nil
-})
+func clusterPresent() *states.Func {
+	return toolplan.Declare(function.Info{
+		Name: "postgres_cluster.present", Doc: "Ensures that a cluster exists, with Debian's pg_createcluster.", Example: "- name: main\n- version: 15",
+	}, func(c *states.Context, a newClusterArgs) (*states.Change, error) {
+		now, found, err := a.find(c)
+		switch {
+		case err != nil:
+			return nil, err
+		case now != nil && (differs(a.Port, now.port) || differs(a.DataDir, now.dataDir)):
+			return nil, fmt.Errorf("Cluster %s has wrong parameters: its port is %s and its data is in %s, which this state cannot change", a.id(), now.port, now.dataDir)
+		case found:
+			return states.Unchanged("Cluster %s is already present", a.id()), nil
+		}
+		step := creation("Cluster", a.id(), states.Effect{Action: states.Create, Kind: cluster, Name: a.id()})
+		step.Opaque = true
+		return step.By(func() error {
+			_, err := c.Exec("pg_createcluster", a.words()...)
+			return err
+		}), nil
+	})
+}
 
 func (a newClusterArgs) words() []string {
 	var words argv.List
@@ -63,25 +65,27 @@ func (a newClusterArgs) words() []string {
 	return words
 }
 
-var clusterAbsent = toolplan.Declare(function.Info{
-	Name: "postgres_cluster.absent", Doc: "Ensures that a cluster does not exist: stops it, and deletes its data.", Example: "- name: main\n- version: 15",
-}, func(c *states.Context, a clusterArgs) (*states.Change, error) {
-	now, found, err := a.find(c)
-	if !found {
-		return states.Unchanged("Cluster %s is not present, so it cannot be removed", a.id()), err
-	}
-	step := removal("Cluster", a.id(), states.Effect{Action: states.Remove, Kind: cluster, Name: a.id()})
-	step.Changes = value.MapOf(a.Name, "Absent")
-	change := step.By(func() error {
-		_, err := c.Exec("pg_dropcluster", "--stop", a.Version, a.Name)
-		return err
+func clusterAbsent() *states.Func {
+	return toolplan.Declare(function.Info{
+		Name: "postgres_cluster.absent", Doc: "Ensures that a cluster does not exist: stops it, and deletes its data.", Example: "- name: main\n- version: 15",
+	}, func(c *states.Context, a clusterArgs) (*states.Change, error) {
+		now, found, err := a.find(c)
+		if !found {
+			return states.Unchanged("Cluster %s is not present, so it cannot be removed", a.id()), err
+		}
+		step := removal("Cluster", a.id(), states.Effect{Action: states.Remove, Kind: cluster, Name: a.id()})
+		step.Changes = value.MapOf(a.Name, "Absent")
+		change := step.By(func() error {
+			_, err := c.Exec("pg_dropcluster", "--stop", a.Version, a.Name)
+			return err
+		})
+		if now != nil {
+			change.Effects = append(change.Effects, states.Effect{Action: states.Remove, Kind: states.Path, Name: now.dataDir})
+			change.Collateral = &states.Collateral{Kind: states.PostgresDatabase, Names: func() ([]string, error) { return now.databases(c) }}
+		}
+		return change, nil
 	})
-	if now != nil {
-		change.Effects = append(change.Effects, states.Effect{Action: states.Remove, Kind: states.Path, Name: now.dataDir})
-		change.Collateral = &states.Collateral{Kind: states.PostgresDatabase, Names: func() ([]string, error) { return now.databases(c) }}
-	}
-	return change, nil
-})
+}
 
 func (a clusterArgs) id() string { return a.Version + "/" + a.Name }
 

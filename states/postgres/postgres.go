@@ -14,9 +14,11 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	userPresent, userAbsent, groupPresent, groupAbsent, databasePresent, databaseAbsent, schemaPresent, schemaAbsent,
-	extensionPresent, extensionAbsent, privilegesPresent, privilegesAbsent, tablespacePresent, tablespaceAbsent, clusterPresent, clusterAbsent,
+func States() []*states.Func {
+	return []*states.Func{
+		userPresent(), userAbsent(), groupPresent(), groupAbsent(), databasePresent(), databaseAbsent(), schemaPresent(), schemaAbsent(),
+		extensionPresent(), extensionAbsent(), privilegesPresent(), privilegesAbsent(), tablespacePresent(), tablespaceAbsent(), clusterPresent(), clusterAbsent(),
+	}
 }
 
 const role states.Kind = "postgres role"

@@ -19,16 +19,25 @@ type roleArgs struct {
 	RefreshPassword bool        `arg:"refresh_password" doc:"Set the password on every run, for a server that does not show its hashes."`
 }
 
-var (
-	userPresent = declare(function.Info{Name: "postgres_user.present", Doc: "Ensures that a PostgreSQL user exists.", Example: "- name: app\n- password: secret"},
+func userPresent() *states.Func {
+	return declare(function.Info{Name: "postgres_user.present", Doc: "Ensures that a PostgreSQL user exists.", Example: "- name: app\n- password: secret"},
 		func(s postgres.Client, a roleArgs) (*states.Change, error) { return a.present(s, "User") })
-	groupPresent = declare(function.Info{Name: "postgres_group.present", Doc: "Ensures that a PostgreSQL group exists.", Example: "- name: readers"},
+}
+
+func groupPresent() *states.Func {
+	return declare(function.Info{Name: "postgres_group.present", Doc: "Ensures that a PostgreSQL group exists.", Example: "- name: readers"},
 		func(s postgres.Client, a roleArgs) (*states.Change, error) { return a.present(s, "Group") })
-	userAbsent = declare(function.Info{Name: "postgres_user.absent", Doc: "Ensures that a PostgreSQL user does not exist.", Example: "- name: app"},
+}
+
+func userAbsent() *states.Func {
+	return declare(function.Info{Name: "postgres_user.absent", Doc: "Ensures that a PostgreSQL user does not exist.", Example: "- name: app"},
 		func(s postgres.Client, a nameArgs) (*states.Change, error) { return roleAbsent(s, "User", a.Name) })
-	groupAbsent = declare(function.Info{Name: "postgres_group.absent", Doc: "Ensures that a PostgreSQL group does not exist.", Example: "- name: readers"},
+}
+
+func groupAbsent() *states.Func {
+	return declare(function.Info{Name: "postgres_group.absent", Doc: "Ensures that a PostgreSQL group does not exist.", Example: "- name: readers"},
 		func(s postgres.Client, a nameArgs) (*states.Change, error) { return roleAbsent(s, "Group", a.Name) })
-)
+}
 
 func (a roleArgs) present(s postgres.Client, noun string) (*states.Change, error) {
 	a.Secret = a.RolePassword

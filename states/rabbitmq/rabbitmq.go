@@ -19,13 +19,15 @@ type nameArgs struct {
 }
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	declare("rabbitmq_user.present", "Make sure that RabbitMQ has a user.", "- name: app\n- password: {{ pillar.mq_password }}\n- perms:\n  - /: ['.*', '.*', '.*']", userPresent),
-	declare("rabbitmq_user.absent", "Make sure that RabbitMQ lacks a user.", "- name: guest", userAbsent),
-	declare("rabbitmq_vhost.present", "Make sure that RabbitMQ has a virtual host.", "- name: /app", vhostPresent),
-	declare("rabbitmq_vhost.absent", "Make sure that RabbitMQ lacks a virtual host.", "- name: /old", vhostAbsent),
-	declare("rabbitmq_plugin.enabled", "Make sure that a plugin of RabbitMQ is enabled.", "- name: rabbitmq_management", pluginEnabled),
-	declare("rabbitmq_plugin.disabled", "Make sure that a plugin of RabbitMQ is disabled.", "- name: rabbitmq_management", pluginDisabled),
+func States() []*states.Func {
+	return []*states.Func{
+		declare("rabbitmq_user.present", "Make sure that RabbitMQ has a user.", "- name: app\n- password: {{ pillar.mq_password }}\n- perms:\n  - /: ['.*', '.*', '.*']", userPresent),
+		declare("rabbitmq_user.absent", "Make sure that RabbitMQ lacks a user.", "- name: guest", userAbsent),
+		declare("rabbitmq_vhost.present", "Make sure that RabbitMQ has a virtual host.", "- name: /app", vhostPresent),
+		declare("rabbitmq_vhost.absent", "Make sure that RabbitMQ lacks a virtual host.", "- name: /old", vhostAbsent),
+		declare("rabbitmq_plugin.enabled", "Make sure that a plugin of RabbitMQ is enabled.", "- name: rabbitmq_management", pluginEnabled),
+		declare("rabbitmq_plugin.disabled", "Make sure that a plugin of RabbitMQ is disabled.", "- name: rabbitmq_management", pluginDisabled),
+	}
 }
 
 func declare[A any](name, doc, example string, observe func(*states.Context, A) (*states.Change, error)) *states.Func {

@@ -14,10 +14,12 @@ import (
 	"brine/states"
 )
 
-var parallelRunners = states.Declare(function.Info{
-	Name: "salt.parallel_runners", Doc: "Call several runners at once, from an orchestration, and wait for all of them.",
-	Example: "- runners:\n    web:\n      - name: state.orchestrate\n      - kwarg: {mods: orch.web}\n    manage.up: []",
-}, runInParallel)
+func parallelRunners() *states.Func {
+	return states.Declare(function.Info{
+		Name: "salt.parallel_runners", Doc: "Call several runners at once, from an orchestration, and wait for all of them.",
+		Example: "- runners:\n    web:\n      - name: state.orchestrate\n      - kwarg: {mods: orch.web}\n    manage.up: []",
+	}, runInParallel)
+}
 
 type parallelArgs struct {
 	Name    string      `arg:"name,required" doc:"Any text."`

@@ -23,16 +23,18 @@ import (
 var lacks = []string{"ret", "ret_config", "ret_kwargs", "roster", "orchestration_jid"}
 
 // States are the salt.* states.
-var States = []*states.Func{
-	states.Declare(function.Info{Name: "salt.state", Lacks: lacks, Example: "- tgt: 'web*'\n- sls: [nginx]\n- batch: 25%",
-		Doc: "Apply states on minions, from an orchestration."}, state),
-	states.Declare(function.Info{Name: "salt.function", Lacks: lacks, Example: "- name: cmd.run\n- tgt: 'web*'\n- arg: [uptime]",
-		Doc: "Call a function on minions, from an orchestration."}, callFunction),
-	declareOwn("runner", "Runner", "- name: manage.up"),
-	parallelRunners,
-	declareOwn("wheel", "Wheel", "- name: key.accept\n- match: web7"),
-	states.Declare(function.Info{Name: "salt.wait_for_event", Lacks: []string{"node"}, Example: "- name: salt/minion/*/start\n- id_list: [web1, web2]",
-		Doc: "Wait until an event has come from each of some minions."}, waitForEvent),
+func States() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{Name: "salt.state", Lacks: lacks, Example: "- tgt: 'web*'\n- sls: [nginx]\n- batch: 25%",
+			Doc: "Apply states on minions, from an orchestration."}, state),
+		states.Declare(function.Info{Name: "salt.function", Lacks: lacks, Example: "- name: cmd.run\n- tgt: 'web*'\n- arg: [uptime]",
+			Doc: "Call a function on minions, from an orchestration."}, callFunction),
+		declareOwn("runner", "Runner", "- name: manage.up"),
+		parallelRunners(),
+		declareOwn("wheel", "Wheel", "- name: key.accept\n- match: web7"),
+		states.Declare(function.Info{Name: "salt.wait_for_event", Lacks: []string{"node"}, Example: "- name: salt/minion/*/start\n- id_list: [web1, web2]",
+			Doc: "Wait until an event has come from each of some minions."}, waitForEvent),
+	}
 }
 
 // Master is the modules.Minion of an orchestration.

@@ -13,11 +13,13 @@ import (
 )
 
 // States are the schedule.* states.
-var States = []*states.Func{
-	states.Declare(function.Info{Name: "schedule.present", Lacks: book.Lacks, Example: "- function: state.apply\n- hours: 1\n- splay: 600",
-		Doc: "Keep a job in the schedule."}, present),
-	states.Declare(function.Info{Name: "schedule.absent", Doc: "Keep a job out of the schedule."}, absent),
-	declareSwitch("enabled", "Enabled", true), declareSwitch("disabled", "Disabled", false),
+func States() []*states.Func {
+	return []*states.Func{
+		states.Declare(function.Info{Name: "schedule.present", Lacks: book.Lacks, Example: "- function: state.apply\n- hours: 1\n- splay: 600",
+			Doc: "Keep a job in the schedule."}, present),
+		states.Declare(function.Info{Name: "schedule.absent", Doc: "Keep a job out of the schedule."}, absent),
+		declareSwitch("enabled", "Enabled", true), declareSwitch("disabled", "Disabled", false),
+	}
 }
 
 type nameArgs struct {

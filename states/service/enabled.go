@@ -14,13 +14,17 @@ type bootArgs struct {
 	service.SystemdArgs
 }
 
-var enabledState = states.Declare(function.Info{
-	Name: "service.enabled", Doc: "Ensures that a service starts at boot, whether or not it runs now.", Example: "- name: nginx",
-}, func(c *states.Context, a bootArgs) (*states.Change, error) { return boot(c, a, true) })
+func enabledState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.enabled", Doc: "Ensures that a service starts at boot, whether or not it runs now.", Example: "- name: nginx",
+	}, func(c *states.Context, a bootArgs) (*states.Change, error) { return boot(c, a, true) })
+}
 
-var disabledState = states.Declare(function.Info{
-	Name: "service.disabled", Doc: "Ensures that a service does not start at boot, whether or not it runs now.", Example: "- name: nginx",
-}, func(c *states.Context, a bootArgs) (*states.Change, error) { return boot(c, a, false) })
+func disabledState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.disabled", Doc: "Ensures that a service does not start at boot, whether or not it runs now.", Example: "- name: nginx",
+	}, func(c *states.Context, a bootArgs) (*states.Change, error) { return boot(c, a, false) })
+}
 
 const asDesired = "in the desired state"
 

@@ -115,7 +115,7 @@ func sls(text string) statetest.Case {
 
 // call returns a function's result as Python prints it, or its error.
 func call(t *testing.T, name string, args ...any) string {
-	h := moduletest.NewHost(t, moduletest.Setup{Grains: value.MapOf("os_family", "Debian"), Functions: [][]*modules.Func{service.Functions}})
+	h := moduletest.NewHost(t, moduletest.Setup{Grains: value.MapOf("os_family", "Debian"), Functions: [][]*modules.Func{service.Functions()}})
 	result, err := h.Evaluate(name, function.Positional(args...))
 	if err != nil {
 		return err.Error()

@@ -12,13 +12,17 @@ import (
 	"brine/states"
 )
 
-var maskedState = states.Declare(function.Info{
-	Name: "service.masked", Doc: "Ensures that systemd cannot start a service. It does not stop one that runs.", Example: "- name: nginx",
-}, func(c *states.Context, a service.MaskArgs) (*states.Change, error) { return mask(c, a, true) })
+func maskedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.masked", Doc: "Ensures that systemd cannot start a service. It does not stop one that runs.", Example: "- name: nginx",
+	}, func(c *states.Context, a service.MaskArgs) (*states.Change, error) { return mask(c, a, true) })
+}
 
-var unmaskedState = states.Declare(function.Info{
-	Name: "service.unmasked", Doc: "Ensures that a service is not masked.", Example: "- name: nginx",
-}, func(c *states.Context, a service.MaskArgs) (*states.Change, error) { return mask(c, a, false) })
+func unmaskedState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.unmasked", Doc: "Ensures that a service is not masked.", Example: "- name: nginx",
+	}, func(c *states.Context, a service.MaskArgs) (*states.Change, error) { return mask(c, a, false) })
+}
 
 func mask(c *states.Context, a service.MaskArgs, masked bool) (*states.Change, error) {
 	s, err := service.Named(c.Host, a.Name)

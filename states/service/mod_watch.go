@@ -13,19 +13,21 @@ type modWatchArgs struct {
 	Function string `arg:"sfun,required" doc:"The state whose answer to a change is wanted: running or dead."`
 }
 
-var modWatchState = states.Declare(function.Info{
-	Name:    "service.mod_watch",
-	Doc:     "Does what service.running or service.dead does when a watched state changes. It acts on every run.",
-	Example: "- name: nginx\n- sfun: running\n- onchanges:\n  - file: /etc/nginx/nginx.conf",
-}, func(c *states.Context, a modWatchArgs) (*states.Change, error) {
-	switch a.Function {
-	case up.condition:
-		return onWatch(c, a.runArgs, up)
-	case down.condition:
-		return onWatch(c, a.runArgs, down)
-	}
-	return nil, fmt.Errorf("Unable to trigger watch for service.%s", a.Function)
-})
+func modWatchState() *states.Func {
+	return states.Declare(function.Info{
+		Name:    "service.mod_watch",
+		Doc:     "Does what service.running or service.dead does when a watched state changes. It acts on every run.",
+		Example: "- name: nginx\n- sfun: running\n- onchanges:\n  - file: /etc/nginx/nginx.conf",
+	}, func(c *states.Context, a modWatchArgs) (*states.Change, error) {
+		switch a.Function {
+		case up.condition:
+			return onWatch(c, a.runArgs, up)
+		case down.condition:
+			return onWatch(c, a.runArgs, down)
+		}
+		return nil, fmt.Errorf("Unable to trigger watch for service.%s", a.Function)
+	})
+}
 
 // onWatch looks at the service afresh, because a listener runs long after its state.
 func onWatch(c *states.Context, a runArgs, g goal) (*states.Change, error) {

@@ -26,16 +26,20 @@ type runArgs struct {
 
 var lacksBeacons = []string{"beacon", "beacon_data"}
 
-var runningState = states.Declare(function.Info{
-	Name: "service.running", Lacks: lacksBeacons,
-	Doc:     "Ensures that a service runs. When a watched state changes, it is restarted or reloaded.",
-	Example: "- name: nginx\n- enable: True\n- reload: True\n- watch:\n  - file: /etc/nginx/nginx.conf",
-}, func(c *states.Context, a runArgs) (*states.Change, error) { return run(c, a, up) })
+func runningState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.running", Lacks: lacksBeacons,
+		Doc:     "Ensures that a service runs. When a watched state changes, it is restarted or reloaded.",
+		Example: "- name: nginx\n- enable: True\n- reload: True\n- watch:\n  - file: /etc/nginx/nginx.conf",
+	}, func(c *states.Context, a runArgs) (*states.Change, error) { return run(c, a, up) })
+}
 
-var deadState = states.Declare(function.Info{
-	Name: "service.dead", Lacks: lacksBeacons,
-	Doc: "Ensures that a service does not run. One that does not exist counts as dead.", Example: "- name: nginx\n- enable: False",
-}, func(c *states.Context, a runArgs) (*states.Change, error) { return run(c, a, down) })
+func deadState() *states.Func {
+	return states.Declare(function.Info{
+		Name: "service.dead", Lacks: lacksBeacons,
+		Doc: "Ensures that a service does not run. One that does not exist counts as dead.", Example: "- name: nginx\n- enable: False",
+	}, func(c *states.Context, a runArgs) (*states.Change, error) { return run(c, a, down) })
+}
 
 // goal is what service.running or service.dead is after, with its comments.
 type goal struct {

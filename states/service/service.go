@@ -11,7 +11,9 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{runningState, deadState, enabledState, disabledState, maskedState, unmaskedState, modWatchState}
+func States() []*states.Func {
+	return []*states.Func{runningState(), deadState(), enabledState(), disabledState(), maskedState(), unmaskedState(), modWatchState()}
+}
 
 // subject is a service as a state finds it: in a dry run, after the steps that are pending.
 type subject struct {

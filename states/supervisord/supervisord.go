@@ -27,9 +27,11 @@ type deadArgs struct {
 }
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	toolplan.Declare(function.Info{Name: "supervisord.running", Doc: "Make sure that Supervisor runs a process.", Example: "- name: worker\n- watch:\n  - file: /etc/worker.ini"}, running),
-	toolplan.Declare(function.Info{Name: "supervisord.dead", Doc: "Make sure that a process of Supervisor is stopped.", Example: "- name: worker"}, dead),
+func States() []*states.Func {
+	return []*states.Func{
+		toolplan.Declare(function.Info{Name: "supervisord.running", Doc: "Make sure that Supervisor runs a process.", Example: "- name: worker\n- watch:\n  - file: /etc/worker.ini"}, running),
+		toolplan.Declare(function.Info{Name: "supervisord.dead", Doc: "Make sure that a process of Supervisor is stopped.", Example: "- name: worker"}, dead),
+	}
 }
 
 // A target is a process or a group, as it is now.

@@ -18,11 +18,13 @@ import (
 )
 
 // States are the state functions of this package.
-var States = []*states.Func{toolplan.Declare(function.Info{
-	Name: "virtualenv.managed", Aliases: []string{"virtualenv.manage"}, Doc: "Ensures that a virtual environment exists, with its packages.",
-	Example: "- name: /srv/venv\n- requirements: salt://app/requirements.txt",
-	Lacks:   []string{"distribute", "use_wheel", "no_use_wheel", "pip_download", "process_dependency_links", "use_vt"},
-}, managed)}
+func States() []*states.Func {
+	return []*states.Func{toolplan.Declare(function.Info{
+		Name: "virtualenv.managed", Aliases: []string{"virtualenv.manage"}, Doc: "Ensures that a virtual environment exists, with its packages.",
+		Example: "- name: /srv/venv\n- requirements: salt://app/requirements.txt",
+		Lacks:   []string{"distribute", "use_wheel", "no_use_wheel", "pip_download", "process_dependency_links", "use_vt"},
+	}, managed)}
+}
 
 type managedArgs struct {
 	Name string `arg:"name,required" doc:"The environment's folder."`

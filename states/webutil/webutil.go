@@ -33,15 +33,17 @@ type existsArgs struct {
 }
 
 // States are the state functions of this package.
-var States = []*states.Func{
-	toolplan.Declare(function.Info{
-		Name: "webutil.user_exists", Doc: "Make sure that an htpasswd file has a user.",
-		Example: "- name: ada\n- password: {{ pillar.web_password }}\n- htpasswd_file: /etc/nginx/htpasswd\n- update: True",
-	}, userExists),
-	states.Declare(function.Info{
-		Name: "webutil.user_absent", Doc: "Make sure that an htpasswd file lacks a user.",
-		Example: "- name: ada\n- htpasswd_file: /etc/nginx/htpasswd",
-	}, userAbsent),
+func States() []*states.Func {
+	return []*states.Func{
+		toolplan.Declare(function.Info{
+			Name: "webutil.user_exists", Doc: "Make sure that an htpasswd file has a user.",
+			Example: "- name: ada\n- password: {{ pillar.web_password }}\n- htpasswd_file: /etc/nginx/htpasswd\n- update: True",
+		}, userExists),
+		states.Declare(function.Info{
+			Name: "webutil.user_absent", Doc: "Make sure that an htpasswd file lacks a user.",
+			Example: "- name: ada\n- htpasswd_file: /etc/nginx/htpasswd",
+		}, userAbsent),
+	}
 }
 
 // split returns the user's lines of a file, and the others.

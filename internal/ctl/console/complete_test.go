@@ -16,7 +16,7 @@ func TestComplete(t *testing.T) {
 	host := moduletest.NewHost(t, moduletest.Setup{
 		Grains:    value.MapOf("os", "Debian", "os_family", "Debian", "evil\x1b[2J", 1, "evil'] ~ salt['x", 1),
 		Pillar:    value.MapOf("web-site", value.MapOf("workers", 8)),
-		Functions: [][]*modules.Func{test.Functions},
+		Functions: [][]*modules.Func{test.Functions()},
 	})
 	c := completer{func(expression string) (string, error) {
 		return host.Renderer().Text("jinja", render.Template{Text: source.Text{Content: "{{ " + expression + " }}"}})
