@@ -1,7 +1,6 @@
 package master
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -40,8 +39,7 @@ type job struct {
 	stalled    int // writes that wait for the database to come back
 	watcher    *watcher
 	alarm      *time.Timer
-	lull       context.Context // see lullOf
-	endLull    context.CancelFunc
+	spate      *spate // nil while no result waits for a lull
 	alarmAt    time.Time
 	rollout    *rollout // nil if all start at once
 }

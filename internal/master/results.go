@@ -1,7 +1,6 @@
 package master
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,7 +70,7 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	shown.Secrets = nil
 	d.job.tell(control.Event{Minion: mn.id, Result: shown})
 	m.finish(d, result)
-	lull := m.lullOf(d.job)
+	lull := m.lullFor(d.job)
 	m.mu.Unlock()
 
 	m.announceResult(mn, d.job, result, nil)
@@ -80,27 +79,6 @@ func (m *master) takeResult(mn *minion, result pubsub.Result) (known bool, err e
 	}
 	masked := m.forStoring(mn, d.job, result)
 	return true, m.persist(d.job, func() error { return m.store.SetResults(masked) })
-}
-
-// The results of a job for many minions wait a little for each other. Then they
-// share a commit, and the replies to them do not delay the results still to come.
-const (
-	manyMinions = 100
-	longestLull = 400 * time.Millisecond
-)
-
-// lullOf returns a channel that closes when a job's results should be stored, or nil for now. The caller holds mu.
-func (m *master) lullOf(j *job) <-chan struct{} {
-	switch {
-	case j.open == 0 && j.lull != nil:
-		j.endLull()
-	case j.open >= manyMinions && (j.lull == nil || j.lull.Err() != nil):
-		j.lull, j.endLull = context.WithTimeout(m.ctx, longestLull)
-	}
-	if j.lull == nil {
-		return nil
-	}
-	return j.lull.Done()
 }
 
 // takeLateResult stores what a minion returns after the master had given up on it.

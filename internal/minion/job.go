@@ -88,7 +88,9 @@ func (j *job) call(host *modules.Host, invocation pubsub.Invocation) Outcome {
 		return failed(err)
 	}
 	args := words.Args(&f.Signature, invocation, j.Verbatim)
-	j.learn(secret.Keys(j.agent.config.Texts("secret_keys")).InArgs(&f.Signature, args))
+	if invocation.HasArguments() {
+		j.learn(secret.Keys(j.agent.config.Texts("secret_keys")).InArgs(&f.Signature, args))
+	}
 	result, err := f.Call(host, args)
 	outcome := Outcome{Value: result, Outputter: f.Output}
 	if status, exited := err.(modules.Exit); exited { //nolint:errorlint // as in modules.Declare
