@@ -41,6 +41,9 @@ func secure(network net.Conn, socket Socket, side func(net.Conn, *tls.Config) *t
 // Dial connects to a master, after a fresh DNS look-up. Check decides about the master's key.
 func Dial(ctx context.Context, address string, socket Socket, own tls.Certificate, check func(keys.Public) error) (*Conn, error) {
 	dialer := net.Dialer{Timeout: FirstWord / 2, KeepAlive: -1}
+	if socket == Sub { // the master is there but may be busy, and giving up would waste the session's first handshake
+		dialer.Timeout = Silence
+	}
 	network, err := dialer.DialContext(ctx, "tcp", address)
 	if err != nil {
 		return nil, err

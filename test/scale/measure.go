@@ -31,6 +31,10 @@ func (f *simulated) measure(ctx context.Context, count int) {
 	f.await(count)
 	f.expect(count, "- m", "--preview-target", "-G", "rack:*")
 	reportTime("ping all", median(pingAll))
+	reportTime("the same, until all are stored and acknowledged", median(func() {
+		pingAll()
+		must(f.Ctl("run", "jobs.active")) // waits until all is stored
+	}))
 	jid, _, _ := strings.Cut(strings.TrimPrefix(must(f.Ctl("--show-jid", "*", "test.ping")), "jid: "), "\n")
 	f.expect(count, "True", "run", "jobs.lookup_jid", jid)
 	reportTime("ping one, with all connected", median(pingOne))
