@@ -1,12 +1,15 @@
 package pubsub
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"io"
+	"math/rand/v2"
 	"net"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -168,13 +171,31 @@ func TestMessagesAroundTheSizesOfBuffersAndFrames(t *testing.T) {
 	server.Trust()
 	go serveEcho(server) //nolint:errcheck // Ask reports it
 	go takeReplies(client)
-	for _, edge := range []int{256, recordSize, maxFrame, 2 * maxFrame} {
+	for _, edge := range []int{256, recordSize, burstSize, maxFrame, 2 * maxFrame} {
 		for size := edge - 14; size <= edge; size++ {
 			sent := pack.Value(pack.Marshal(nil, strings.Repeat("x", size)))
 			if got, err := echo.Ask(t.Context(), client, sent); string(got) != string(sent) {
 				t.Fatalf("%d bytes came back as %d: %v", len(sent), len(got), err)
 			}
 		}
+	}
+}
+
+func TestPiecesThatShareBuffersArriveWhole(t *testing.T) {
+	file := make([]byte, 40*MaxSpan+17)
+	must(rand.NewChaCha8([32]byte{}).Read(file))
+	client, server := listen(t, Router).connect(Dealer)
+	var mux Mux[Nothing]
+	OnCall(&mux, ReadFile, func(_ Nothing, span Span) (Piece, error) { return ReadPiece(bytes.NewReader(file), span.Offset) })
+	go mux.Serve(server, Nothing{}) //nolint:errcheck // Ask reports it
+	go takeReplies(client)
+	var asking sync.WaitGroup
+	pieces := make([][]byte, 42) // the last lies past the end
+	for i := range pieces {
+		asking.Go(func() { pieces[i] = must(ReadFile.Ask(t.Context(), client, Span{Offset: int64(i) * MaxSpan})) })
+	}
+	if asking.Wait(); !bytes.Equal(bytes.Join(pieces, nil), file) {
+		t.Error("the file arrived changed")
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package agentless runs jobs over SSH on the hosts of a roster, in a master's
 // place. It starts the minion program there for as long as a job takes. It may
-// import ctl, master, roster, openssh and the packages below them.
+// import ctl, master, rollout, roster, openssh and the packages below them.
 package agentless
 
 import (
@@ -14,6 +14,7 @@ import (
 	"brine/internal/config"
 	"brine/internal/control"
 	"brine/internal/master"
+	"brine/internal/rollout"
 	"brine/internal/value"
 	"brine/pubsub"
 )
@@ -92,13 +93,13 @@ func (f *Fleet) Publish(ctx context.Context, request control.Publication, starte
 	if request.Preview || len(j.hosts) == 0 {
 		return receipt, nil
 	}
-	turns, err := master.TurnsOf(request, len(j.hosts))
+	pace, err := rollout.New(request, len(j.hosts), &j.pacing)
 	if err != nil {
 		return receipt, err
 	}
 	receipt.JID = f.depot.NextJID()
 	j.request.Job.JID, j.request.Job.User = receipt.JID, control.Self().Name
 	started(control.Start{JID: receipt.JID, Targets: map[pubsub.Status][]string{pubsub.Queued: receipt.Minions}})
-	f.visits.Go(func() { j.rollOut(turns) })
+	f.visits.Go(func() { j.rollOut(pace) })
 	return receipt, nil
 }

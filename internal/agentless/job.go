@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"sync"
 
 	"brine/internal/control"
 	"brine/internal/ctl"
-	"brine/internal/master"
 	"brine/internal/pack"
+	"brine/internal/rollout"
 	"brine/internal/value"
 	"brine/pubsub"
 	"brine/targeting"
@@ -23,57 +23,54 @@ type job struct {
 	tell    func(control.Event)
 	target  *targeting.Target
 	hosts   []*candidate
+	pacing  sync.Mutex // the lock of its rollout
 }
 
-// rollOut gives the hosts their turns: the canaries first, and then a window or a wave at a time.
-func (j *job) rollOut(turns master.Turns) {
-	waiting, pace := j.hosts, j.request.Pace
-	succeeded, working, failed := make(chan bool, len(waiting)), 0, 0
-	await := func(leave int) {
-		for ; working > leave || len(succeeded) > 0; working-- {
-			if !<-succeeded {
-				failed++
-			}
+// rollOut gives the hosts their turns, and returns when the last has ended.
+func (j *job) rollOut(pace *rollout.Rollout) {
+	var open sync.WaitGroup
+	defer open.Wait()
+	if pace == nil {
+		for _, host := range j.hosts {
+			open.Go(func() { j.takeTurn(host) })
 		}
+		return
 	}
-	pause := func() {
-		select {
-		case <-time.After(pace.Pause):
-		case <-j.ctx.Done():
-		}
+	locked := func(work func()) {
+		j.pacing.Lock()
+		defer j.pacing.Unlock()
+		work()
 	}
-	for canaries := pace.Canaries > 0; len(waiting) > 0 && failed <= turns.MayFail; canaries = false {
-		room := turns.Window - working
-		if canaries {
-			room = pace.Canaries
-		}
-		for ; room > 0 && len(waiting) > 0; room, working, waiting = room-1, working+1, waiting[1:] {
-			host := waiting[0]
-			j.visits.Go(func() { j.takeTurn(host, succeeded) })
-		}
-		if canaries || turns.InWaves {
-			await(0)
-		} else {
-			await(turns.Window - 1)
-		}
-		if canaries && failed > 0 {
-			break
-		}
-		pause()
+	var turns []rollout.Turn
+	for _, host := range j.hosts {
+		open.Add(1)
+		turns = append(turns, rollout.Turn{
+			Start: func() bool {
+				go func() {
+					defer open.Done()
+					succeeded := j.takeTurn(host)
+					locked(func() { pace.Ended(succeeded) })
+				}()
+				return true
+			},
+			Skip: func() {
+				defer open.Done()
+				j.announce(host, pubsub.Result{Status: pubsub.Expired, Code: 1})
+			},
+		})
 	}
-	for _, host := range waiting {
-		j.announce(host, pubsub.Result{Status: pubsub.Expired, Code: 1})
-	}
+	locked(func() { pace.Begin(turns) })
+	context.AfterFunc(j.ctx, func() { locked(pace.Stop) })
 }
 
-func (j *job) takeTurn(host *candidate, succeeded chan<- bool) {
+func (j *job) takeTurn(host *candidate) (succeeded bool) {
 	v := j.newVisit(host)
 	j.announce(host, pubsub.Result{Status: pubsub.Sent})
 	j.announce(host, pubsub.Result{Status: pubsub.Running})
 	result := j.work(v)
 	v.end() // first, because ctl ends with the last result
 	j.announce(host, result)
-	succeeded <- result.Code == 0
+	return result.Code == 0
 }
 
 func (j *job) announce(host *candidate, result pubsub.Result) {

@@ -62,6 +62,24 @@ func TestRegistry(t *testing.T) {
 	}
 }
 
+func TestOnlyTheModuleThatIsAskedForIsDeclared(t *testing.T) {
+	type declared = *function.Func[struct{}, string]
+	var loaded []string
+	declarer := func(name string) func() []declared {
+		return func() []declared {
+			loaded = append(loaded, name)
+			return []declared{function.Declare(function.Info{Name: name}, func(_, _ struct{}) (string, error) { return name, nil })}
+		}
+	}
+	registry := function.OnDemand("function", function.Modules[declared]{"a": {declarer("a.x"), declarer("a.y")}, "b": {declarer("b.x")}})
+	if !registry.HasModule("b") || !registry.Has("a.y") || registry.Has("a.z") || registry.Has("c.x") || fmt.Sprint(loaded) != "[a.x a.y]" {
+		t.Errorf("declared %v", loaded)
+	}
+	if names := fmt.Sprint(registry.Names()); names != "[a.x a.y b.x]" || len(loaded) != 3 {
+		t.Errorf("has %s, and declared %v", names, loaded)
+	}
+}
+
 func TestAFieldIsBoundWhateverItsGoName(t *testing.T) {
 	type Owner struct {
 		Owner string `arg:"user"`

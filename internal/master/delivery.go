@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"brine/internal/control"
+	"brine/internal/rollout"
 	"brine/internal/store"
 	"brine/pubsub"
 )
@@ -34,6 +35,25 @@ func (d *delivery) begin(status pubsub.Status) {
 		d.minion.deliveries = map[*delivery]bool{}
 	}
 	d.minion.deliveries[d] = true
+}
+
+// hold has a delivery wait for its turn in a batch.
+func (m *master) hold(d *delivery) rollout.Turn {
+	d.held = true
+	return rollout.Turn{
+		Start: func() bool {
+			if d.takesTurn = d.status.Open(); d.takesTurn {
+				d.held = false
+				m.release(d)
+			}
+			return d.takesTurn
+		},
+		Skip: func() {
+			if d.status.Open() {
+				m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
+			}
+		},
+	}
 }
 
 // release sends a job, or has it wait for its minion as long as it may.
@@ -126,7 +146,7 @@ func (m *master) finish(d *delivery, result pubsub.Result) {
 	j.open--
 	delete(d.minion.deliveries, d)
 	if d.takesTurn {
-		m.turnEnded(j.rollout, result)
+		j.rollout.Ended(result.Code == 0)
 	}
 }
 

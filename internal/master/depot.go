@@ -91,19 +91,3 @@ func forAnyGuest[Request, Reply any](mux *pubsub.Mux[*Guest], call pubsub.Call[R
 func forNoGuest[Request, Reply any](mux *pubsub.Mux[*Guest], call pubsub.Call[Request, Reply]) {
 	pubsub.OnCall(mux, call, func(*Guest, Request) (none Reply, err error) { return none, errNoMaster })
 }
-
-// Turns are the limits of a job's rollout.
-type Turns struct {
-	Window  int  // how many may work at once
-	InWaves bool // a whole batch ends before the next starts
-	MayFail int
-}
-
-// TurnsOf returns the limits that a request sets for count minions.
-func TurnsOf(request control.Publication, count int) (Turns, error) {
-	r, err := newRollout(request, count)
-	if r == nil {
-		return Turns{Window: count, MayFail: count}, err
-	}
-	return Turns{r.window, r.inWaves, r.mayFail}, err
-}

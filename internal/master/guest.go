@@ -132,7 +132,7 @@ func (g *Guest) renderPillar(view *fileserver.View, env string) (data *value.Map
 	if err = errors.Join(g.dispute, err); err != nil {
 		return nil, nil, err
 	}
-	compiled, err := g.Depot.master.render(g.ID, grains, view, env)
+	compiled, err := g.Depot.master.render(g.ID, grains, view, pillar.Request{Env: env})
 	return compiled.Data, compiled.Secrets, err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"brine/internal/control"
 	"brine/internal/pack"
+	"brine/internal/rollout"
 	"brine/internal/store"
 	"brine/internal/value"
 	"brine/pubsub"
@@ -41,7 +42,7 @@ type job struct {
 	alarm      *time.Timer
 	spate      *spate // nil while no result waits for a lull
 	alarmAt    time.Time
-	rollout    *rollout // nil if all start at once
+	rollout    *rollout.Rollout // nil if all start at once
 }
 
 // watcher is told how a job goes. It must not block.
@@ -119,19 +120,20 @@ func (m *master) launch(j *job, matches []match, statuses map[pubsub.Status][]st
 		w.jobs[j] = true
 		w.started(start)
 	}
+	var turns []rollout.Turn
 	for _, found := range matches {
 		switch d := j.deliveries[found.id]; {
 		case !d.status.Open():
 		case found.undecided != nil:
 			m.decline(d, found.undecided)
 		case j.Batched:
-			d.held, j.rollout.held = true, append(j.rollout.held, d)
+			turns = append(turns, m.hold(d))
 		default:
 			m.release(d)
 		}
 	}
 	if j.Batched {
-		m.fill(j.rollout)
+		j.rollout.Begin(turns)
 	}
 }
 
@@ -149,7 +151,7 @@ func (m *master) unwatch(w *watcher) {
 	defer m.mu.Unlock()
 	for j := range w.jobs {
 		if j.watcher = nil; j.rollout != nil {
-			m.stop(j.rollout)
+			j.rollout.Stop()
 		}
 	}
 }

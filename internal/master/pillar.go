@@ -71,7 +71,7 @@ func (m *master) pillarOf(mn *minion, view *fileserver.View, env string) (pubsub
 func (m *master) renderAndKeep(mn *minion, asOf *fileserver.View, env string) (result pubsub.Pillar, err error) {
 	defer value.Catch(&err)
 	view, grains := asOf.Fresh(), mn.grains.Load()
-	compiled, err := m.render(mn.id, mn.trusted(nil), view, env)
+	compiled, err := m.render(mn.id, mn.trusted(nil), view, pillar.Request{Env: env})
 	if err != nil {
 		return result, err
 	}
@@ -102,11 +102,7 @@ func (m *master) dropPillars(mn *minion) {
 	mn.pillars = map[string]*rendered{}
 }
 
-func (m *master) render(id string, grains *value.Map, view *fileserver.View, env string) (standin.Pillar, error) {
-	return m.renderFor(id, grains, view, pillar.Request{Env: env})
-}
-
-func (m *master) renderFor(id string, grains *value.Map, view *fileserver.View, request pillar.Request) (standin.Pillar, error) {
+func (m *master) render(id string, grains *value.Map, view *fileserver.View, request pillar.Request) (standin.Pillar, error) {
 	m.pillars.renders <- struct{}{}
 	defer func() { <-m.pillars.renders }()
 	ctx, cancel := context.WithTimeout(runnerfunc.With(m.ctx, m.runForPillar), renderTime)

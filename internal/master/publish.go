@@ -13,6 +13,7 @@ import (
 	"brine/internal/function"
 	agent "brine/internal/minion"
 	"brine/internal/pack"
+	"brine/internal/rollout"
 	"brine/internal/store"
 	"brine/internal/value"
 	"brine/internal/words"
@@ -122,7 +123,7 @@ func (m *master) newJob(caller control.Caller, request control.Publication, targ
 	if err := checkArguments(agent.Functions(), request.Job.Calls...); err != nil {
 		return nil, err
 	}
-	r, err := newRollout(request, count)
+	r, err := rollout.New(request, count, &m.mu)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"brine/internal/function"
 	"brine/internal/value"
+	"brine/pillar"
 )
 
 func cacheRunners() []*runner {
@@ -107,7 +108,7 @@ func (o *operator) grainsByID(id string) *value.Map {
 func showPillar(o *operator, args showPillarArgs) (*value.Map, error) {
 	grains := o.grainsByID(args.Minion)
 	grains.Update(args.Grains)
-	compiled, err := o.render(args.Minion, grains, o.pillarView(), args.Env)
+	compiled, err := o.render(args.Minion, grains, o.pillarView(), pillar.Request{Env: args.Env})
 	if err != nil {
 		return nil, errors.New(detail(err))
 	}

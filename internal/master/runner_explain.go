@@ -34,7 +34,7 @@ func explainPillar(o *operator, args explainArgs) (*value.Map, error) {
 	}
 	keys, history := secret.Keys(o.config.Texts("secret_keys")), pillar.History{Key: args.Key}
 	var secrets []string // also those that were overridden
-	compiled, err := o.renderFor(args.Minion, o.grainsOf(minions[0], nil), o.pillarView(), pillar.Request{Env: args.Env, Entering: history.Entering, Trace: func(file top.SLS, data *value.Map) {
+	compiled, err := o.render(args.Minion, o.grainsOf(minions[0], nil), o.pillarView(), pillar.Request{Env: args.Env, Entering: history.Entering, Trace: func(file top.SLS, data *value.Map) {
 		history.Trace(file, data)
 		secrets = append(secrets, keys.Find(data)...)
 	}})

@@ -23,6 +23,7 @@ import (
 	"brine/internal/words"
 	"brine/modules"
 	runnerfunc "brine/modules/runner"
+	"brine/pillar"
 	"brine/pubsub"
 )
 
@@ -82,7 +83,7 @@ func (*self) ReloadGrains(context.Context) error {
 func (s *self) Pillar(ctx context.Context, env string, overrides *value.Map) (*value.Map, error) {
 	o := s.operator
 	own := o.identity()
-	compiled, err := o.render(own.config.Text("id"), own.grains(), fileserver.NewView(ctx, o.tree.Pillar), cmp.Or(env, o.config.Text("pillarenv")))
+	compiled, err := o.render(own.config.Text("id"), own.grains(), fileserver.NewView(ctx, o.tree.Pillar), pillar.Request{Env: cmp.Or(env, o.config.Text("pillarenv"))})
 	if err != nil {
 		return nil, errors.New(detail(err))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	modulegrains "brine/modules/grains"
+	"brine/pillar"
 
 	agent "brine/internal/minion"
 	"brine/internal/pack"
@@ -167,11 +168,11 @@ func (m *master) unlocks(id string, before, after *value.Map, changed []string) 
 		envs = nil
 	}
 	for _, env := range append(envs, "") {
-		gained, err := m.render(id, after, view, env)
+		gained, err := m.render(id, after, view, pillar.Request{Env: env})
 		if err != nil {
 			return false, err
 		}
-		had, err := m.render(id, before, view, env)
+		had, err := m.render(id, before, view, pillar.Request{Env: env})
 		if err != nil {
 			had = standin.Pillar{} // what does not render, the minion did not have
 		}

@@ -1,35 +1,46 @@
-package master
+// Package rollout lets a job's minions start a few at a time: the canaries
+// first, and then a window or a wave. It may import control.
+package rollout
 
 import (
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"brine/internal/control"
-	"brine/pubsub"
 )
 
-// rollout lets a job's minions start a few at a time. Whoever uses it holds master.mu.
-type rollout struct {
-	held     []*delivery // wait for their turn
-	window   int         // how many may work at once
-	canaries int         // how many go first, alone; 0 once they are through
-	inWaves  bool        // a whole batch ends before the next starts
+// Rollout paces one job. Whoever calls its methods holds its lock, as it does itself when it calls a Turn's.
+type Rollout struct {
+	lock     sync.Locker
+	held     []Turn
+	window   int  // how many may work at once
+	canaries int  // how many go first, alone; 0 once they are through
+	inWaves  bool // a whole batch ends before the next starts
 	pause    time.Duration
 	mayFail  int
 	working  int // with those whose pause has not passed
 	failed   int
 }
 
-// newRollout returns nil for a job that goes to all of its count minions at once.
-func newRollout(request control.Publication, count int) (r *rollout, err error) {
+// Turn is one minion's part. Exactly one of its functions is called.
+type Turn struct {
+	// Start says whether the minion has started, and so whether a call of Ended will follow.
+	Start func() bool
+	// Skip is called instead if the rollout stops first.
+	Skip func()
+}
+
+// New returns nil for a job that goes to all of its count minions at once.
+func New(request control.Publication, count int, lock sync.Locker) (r *Rollout, err error) {
 	pace := request.Pace
 	if pace.Batch == "" && pace.Canaries == 0 {
 		return nil, nil
 	}
-	r = &rollout{window: count, canaries: pace.Canaries, inWaves: request.Job.EndsInCheck, pause: pace.Pause, mayFail: count}
+	r = &Rollout{lock: lock, window: count, canaries: pace.Canaries, inWaves: request.Job.EndsInCheck, pause: pace.Pause, mayFail: count}
 	if request.Job.EndsInCheck {
 		r.mayFail = 0
 	}
@@ -60,8 +71,13 @@ func share(text string, count int) (int, error) {
 	return int(min(n, float64(count))), nil
 }
 
-// fill gives minions their turn while there is room.
-func (m *master) fill(r *rollout) {
+// Begin gives the first minions their turn.
+func (r *Rollout) Begin(turns []Turn) {
+	r.held = turns
+	r.fill()
+}
+
+func (r *Rollout) fill() {
 	room := r.window - r.working
 	switch {
 	case r.canaries > 0:
@@ -70,45 +86,41 @@ func (m *master) fill(r *rollout) {
 		room = 0
 	}
 	for room > 0 && len(r.held) > 0 {
-		d := r.held[0]
-		if r.held = r.held[1:]; d.status.Open() {
-			d.held, d.takesTurn = false, true
+		turn := r.held[0]
+		if r.held = r.held[1:]; turn.Start() {
 			r.working++
 			room--
-			m.release(d)
 		}
 	}
 }
 
-// turnEnded follows a minion whose turn is over.
-func (m *master) turnEnded(r *rollout, result pubsub.Result) {
-	if result.Code != 0 {
+// Ended follows a minion whose turn is over.
+func (r *Rollout) Ended(succeeded bool) {
+	if !succeeded {
 		if r.failed++; r.failed > r.mayFail || r.canaries > 0 {
-			m.stop(r)
+			r.Stop()
 		}
 	}
 	if len(r.held) == 0 {
 		return
 	}
 	time.AfterFunc(r.pause, func() {
-		m.mu.Lock()
-		defer m.mu.Unlock()
+		r.lock.Lock()
+		defer r.lock.Unlock()
 		if r.working--; r.working == 0 {
 			r.canaries = 0
 		}
 		if r.canaries == 0 {
-			m.fill(r)
+			r.fill()
 		}
 	})
 }
 
-// stop ends the job for the minions that wait for their turn.
-func (m *master) stop(r *rollout) {
+// Stop skips the minions that wait for their turn.
+func (r *Rollout) Stop() {
 	held := r.held
 	r.held = nil
-	for _, d := range held {
-		if d.status.Open() {
-			m.settle(d, pubsub.Result{Status: pubsub.Expired, Code: 1})
-		}
+	for _, turn := range held {
+		turn.Skip()
 	}
 }
