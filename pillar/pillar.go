@@ -20,6 +20,8 @@ type Request struct {
 	Env string
 	// Saltenv is that of the job, if it names one.
 	Saltenv string
+	// Base, if not nil, is what the files see as their pillar, and are merged into.
+	Base *value.Map
 	// Selection, if not nil, takes the place of what the top files choose.
 	Selection top.Selection
 	// Trace, if not nil, is shown what each file says itself, in the order of merging. It must not change the data.
@@ -35,7 +37,8 @@ type Request struct {
 
 // Compile returns a pillar of the caller's own, or an *Error: never a part of one.
 func Compile(request Request) (*value.Map, error) {
-	c := &compiler{Renderer: request.NewRenderer(value.NewMap(0)), trace: request.Trace}
+	request.Base = cmp.Or(request.Base, value.NewMap(0))
+	c := &compiler{Renderer: request.NewRenderer(request.Base.Copy()), trace: request.Trace}
 	pillar, err := c.compile(request)
 	if fault, ok := errors.AsType[*top.FileError](err); ok {
 		c.fail(fault.File, fault.Err)
@@ -68,7 +71,7 @@ func (c *compiler) compile(request Request) (pillar *value.Map, err error) {
 	if c.strategy, err = merge.Parse(c.Config.Text("pillar_source_merging_strategy")); err != nil {
 		return nil, err
 	}
-	pillar = value.NewMap(0)
+	pillar = request.Base.Copy()
 	externalFirst := c.Config.Bool("ext_pillar_first")
 	if externalFirst {
 		c.mergeExternals(pillar, request)

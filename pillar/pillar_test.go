@@ -49,6 +49,14 @@ func TestMerging(t *testing.T) {
 	check(t, "{'m': {'l': [2]}}", tree, pillar.Request{}, "pillar_source_merging_strategy", "overwrite")
 }
 
+func TestFilesSeeABaseAndWinOverIt(t *testing.T) {
+	base := value.MapOf("m", value.MapOf("a", 1, "b", 1))
+	check(t, "{'m': {'a': 1, 'b': 2}}", files{"base/top.sls": "base: {'*': [data]}", "base/data.sls": "m: {b: {{ pillar.m.a + 1 }}}"}, pillar.Request{Base: base})
+	if got := value.Repr(base); got != "{'m': {'a': 1, 'b': 1}}" {
+		t.Errorf("the base has become %s", got)
+	}
+}
+
 func TestEnvironments(t *testing.T) {
 	tree := files{}
 	for _, env := range []string{"base", "dev", "branch"} {

@@ -10,7 +10,7 @@ import (
 // What a minion asks of its master on its own account, and not for a job's sake.
 // None of them names the minion: the key does.
 var (
-	// Arrive follows each subscription. It returns whether the pillar may hold work for the minion, such as a schedule.
+	// Arrive follows each subscription. It returns whether the pillar may hold any of StandingKeys.
 	Arrive    = Call[Arrival, bool]{Kind: "arrival"}
 	SendEvent = Call[Event, Nothing]{Kind: "event"}
 	// RecordRun returns once the run is in the job store.
@@ -18,6 +18,11 @@ var (
 	ChangeMine = Call[MineChange, Nothing]{Kind: "mine change"}
 	ReadMine   = Call[MineQuery, []MineEntry]{Kind: "mine query"}
 )
+
+// StandingKeys are the keys of a pillar that its minion heeds outside jobs too: they ask for work, or forbid it.
+var StandingKeys = []string{
+	"mine_functions", "schedule", "beacons", "minion_blackout", "minion_blackout_whitelist", "cmd_blacklist_glob", "cmd_whitelist_glob",
+}
 
 // Arrival says that a daemon takes jobs.
 type Arrival struct {

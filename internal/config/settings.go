@@ -118,6 +118,7 @@ var coreSettings = []setting{
 	{"fileserver_ignoresymlinks", "", truth, false, "Leave symbolic links out of the tree."},
 
 	{"pillar_roots", "", mapping, map[string][]string{"base": {"/srv/pillar", "/srv/spm/pillar"}}, "The folders of the pillar, by environment."},
+	{"pillar", Minion, mapping, empty, "Without a master, the pillar that its files see and are merged into."},
 	{"pillarenv", "", text, nil, "The only environment of the pillar to read."},
 	{"pillarenv_from_saltenv", "", truth, false, "Take a job's saltenv for pillarenv."},
 	{"pillar_source_merging_strategy", "", text, "smart", "How pillar files merge: smart, recurse, overwrite, aggregate or none."},

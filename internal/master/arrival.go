@@ -11,9 +11,6 @@ import (
 	"brine/pubsub"
 )
 
-// workKeys are the keys of a pillar that give its minion something to do by itself.
-var workKeys = []string{"mine_functions", "schedule", "beacons"}
-
 // pillarSurvey is what the last look through the pillar tree has found.
 type pillarSurvey struct {
 	sync.Mutex
@@ -40,7 +37,7 @@ func (m *master) pillarMayHoldWork() bool {
 	if m.survey.began.Before(asked) {
 		// A restart brings thousands at once, and they are in no hurry.
 		time.Sleep(time.Until(m.survey.began.Add(100 * time.Millisecond)))
-		m.survey.began, m.survey.holdsWork = time.Now(), mentions(m.pillarView(), workKeys)
+		m.survey.began, m.survey.holdsWork = time.Now(), mentions(m.pillarView(), pubsub.StandingKeys)
 	}
 	return m.survey.holdsWork
 }

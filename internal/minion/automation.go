@@ -17,8 +17,9 @@ import (
 // automation is what a daemon does by itself. It holds no timer while nothing is asked for.
 type automation struct {
 	mu          sync.Mutex
-	started     bool       // by the first session
-	pillar      *value.Map // those keys of the last pillar that ask for work
+	started     bool          // by the first session
+	arrived     chan struct{} // closes when it has
+	pillar      *value.Map    // the pubsub.StandingKeys of the last pillar
 	mine        *time.Timer
 	clock       *schedule.Clock
 	beacons     *value.Map // those that run
@@ -44,7 +45,7 @@ func (d *daemon) arrive(s *session) {
 	d.automation.mu.Unlock()
 	if pillarMayHoldWork || hadWork {
 		if pillar, err := (&job{agent: d.agent}).Pillar(d.life, "", nil); err != nil {
-			d.log.Error("cannot look for a schedule, beacons and mine_functions in the pillar: " + err.Error())
+			d.log.Error("cannot look for a schedule, beacons, mine_functions and restrictions in the pillar: " + err.Error())
 		} else {
 			d.followPillar(pillar)
 		}
@@ -53,6 +54,7 @@ func (d *daemon) arrive(s *session) {
 	defer d.automation.mu.Unlock()
 	if !d.automation.started {
 		d.automation.started = true
+		close(d.automation.arrived)
 		d.startSchedule()
 		d.planBeacons()
 	}
@@ -61,17 +63,22 @@ func (d *daemon) arrive(s *session) {
 
 // showPillar lets a daemon follow the pillar at no cost. Its own chores have no
 // id and are left out, or a pillar that differs on each render would set them off for ever.
-func (j *job) showPillar(env string, pillar *value.Map) {
+// It fails if the pillar forbids the job.
+func (j *job) showPillar(env string, pillar *value.Map) error {
 	c := j.agent.config
 	usual := env == "" || env == c.Text("pillarenv") || c.Bool("pillarenv_from_saltenv") && env == c.Text("saltenv")
 	if usual && j.JID != "" && j.agent.sawPillar != nil {
 		j.agent.sawPillar(pillar)
 	}
+	if usual && j.restricted {
+		return checkRestrictions(pillar, "pillar", j.Calls)
+	}
+	return nil
 }
 
 func (d *daemon) followPillar(pillar *value.Map) {
 	work := value.NewMap(0)
-	for _, key := range []string{mine.Setting, schedule.Setting, beacon.Setting} {
+	for _, key := range pubsub.StandingKeys {
 		if v := pillar.At(key); value.Truth(v) {
 			work.Set(key, value.Copy(v))
 		}
@@ -106,7 +113,7 @@ func (d *daemon) planMine(wait time.Duration) {
 	}
 	a.mine = time.AfterFunc(wait, func() {
 		update := &job{agent: d.agent, Job: pubsub.Job{Calls: []pubsub.Invocation{{Function: "mine.update"}}}}
-		if err := update.run(d.life).Err; err != nil {
+		if err := d.runIfAllowed(d.life, update).Err; err != nil {
 			d.log.Error(err.Error())
 		}
 		a.mu.Lock()

@@ -38,7 +38,7 @@ func newDaemon(c *config.Config, log *slog.Logger) (*daemon, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &daemon{agent: a, remote: newRemote(a)}
+	d := &daemon{agent: a, remote: newRemote(a), automation: automation{arrived: make(chan struct{})}}
 	a.sawPillar = d.followPillar
 	if a.upstream = d.remote; a.isLocal() {
 		if a.upstream, err = newLocal(a); err != nil {

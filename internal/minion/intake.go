@@ -131,7 +131,7 @@ func (d *daemon) work(ctx context.Context, j *job) pubsub.Result {
 	}
 	started := time.Now()
 	d.log.Info("running a job", "jid", j.JID, "function", j.Calls[0].Function, "user", j.User)
-	outcome := j.run(ctx)
+	outcome := d.runIfAllowed(ctx, j)
 	d.log.Debug("finished a job", "jid", j.JID, "code", outcome.Code, "took", time.Since(started))
 	if errors.Is(context.Cause(ctx), process.ErrLeaveRunning) && outcome.Err != nil {
 		return lost(j.JID)

@@ -28,6 +28,8 @@ type job struct {
 	live     io.Writer
 	progress func(step string)
 
+	restricted bool // as a daemon's jobs do, and not a call on the host
+
 	judged   sync.Once
 	mayWrite bool
 
@@ -179,7 +181,9 @@ func (j *job) Pillar(ctx context.Context, env string, overrides *value.Map) (*va
 		return nil, err
 	}
 	j.learn(secrets)
-	j.showPillar(env, data)
+	if err := j.showPillar(env, data); err != nil {
+		return nil, err
+	}
 	if overrides.Len() > 0 {
 		j.learn(secret.Keys(c.Texts("secret_keys")).Find(overrides))
 		data.Merge(overrides.Copy(), c.Bool("pillar_merge_lists"))

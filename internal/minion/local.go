@@ -33,7 +33,7 @@ func (l *local) pillar(ctx context.Context, env, _ string) (*value.Map, []string
 	compiled, err := standin.Compile(modules.Host{
 		Ctx: ctx, Config: l.agent.config, Log: l.agent.log,
 		Files: fileserver.NewView(ctx, l.trees.Pillar), Functions: Functions(), States: catalog.States(),
-	}, l.agent.currentGrains().Map, pillar.Request{Env: env}, l.trees.Sources...)
+	}, l.agent.currentGrains().Map, pillar.Request{Env: env, Base: l.agent.config.Map("pillar")}, l.trees.Sources...)
 	// Whoever runs without a master can read the pillar tree anyway.
 	if failure, ok := errors.AsType[*pillar.Error](err); ok {
 		err = fmt.Errorf("%w\n%s", err, failure.Detail())

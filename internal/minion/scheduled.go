@@ -67,7 +67,7 @@ func (d *daemon) runOwn(run pubsub.Run, record bool) {
 	ctx, cancel := context.WithCancelCause(d.life)
 	j := &runningJob{job: &job{Job: request, agent: d.agent}, cancel: cancel}
 	d.running.add(j)
-	outcome := j.run(ctx)
+	outcome := d.runIfAllowed(ctx, j.job)
 	cancel(nil)
 	d.running.remove(j.JID)
 	d.intake.finish(j.JID)
