@@ -1,9 +1,4 @@
-// Package ssh_test runs the transcripts in testdata against a real sshd, on a disposable host.
-//
-// Besides testscript's own commands, a script has:
-//
-//	status N CMD...   run a command that must exit with this status
-//	master            start the master whose settings ctl reads
+// Package ssh_test runs the transcripts in testdata against a real sshd, on a disposable host, with fleettest.ScriptCommands.
 //
 // Each script logs in as $LOGIN, a user of its own whose password is "open sesame", unless its roster says otherwise.
 // $PORT is sshd's, $KEY lets every user in, and on $SILENT a server never answers. Its master.conf adds to the settings.
@@ -11,7 +6,6 @@ package ssh_test
 
 import (
 	"embed"
-	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -102,7 +96,7 @@ func runScripts(t *testing.T, glob string, moreSettings ...string) {
 			env.Setenv("SILENT", strconv.Itoa(silent.Addr().(*net.TCPAddr).Port))
 			return setUp(env, server, settings+strings.Join(moreSettings, "\n"))
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "master": startMaster},
+		Cmds: fleettest.ScriptCommands,
 	})
 }
 
@@ -119,19 +113,11 @@ roster_defaults: {host: 127.0.0.1}
 `
 
 func setUp(env *testscript.Env, server *sshtest.Server, settings string) error {
-	f, err := fleettest.New(env.WorkDir)
-	if err != nil {
+	if err := fleettest.SetUpScript(env); err != nil {
 		return err
 	}
-	env.Values["fleet"] = f
-	env.Defer(func() {
-		if err := f.Close(); err != nil {
-			env.T().Fatal(err)
-		}
-	})
 	for name, text := range map[string]string{
-		"PATH": env.WorkDir + "/bin:" + fleettest.Bin() + ":" + os.Getenv("PATH"), "BIN": fleettest.Bin(), "GORACE": "atexit_sleep_ms=0",
-		"SALT_CONFIG_DIR": f.ConfigDir(fleettest.Master), "PORT": strconv.Itoa(server.Port), "KEY": server.KeyFile,
+		"PATH": env.WorkDir + "/bin:" + env.Getenv("PATH"), "BIN": fleettest.Bin(), "PORT": strconv.Itoa(server.Port), "KEY": server.KeyFile,
 		"LOGIN": strings.Replace(filepath.Base(env.WorkDir), "script-", "test-", 1), "KNOWN": server.KnownHosts,
 	} {
 		env.Setenv(name, text)
@@ -148,15 +134,4 @@ func setUp(env *testscript.Env, server *sshtest.Server, settings string) error {
 		return fmt.Errorf("%w: %s", err, out)
 	}
 	return nil
-}
-
-func status(ts *testscript.TestScript, _ bool, args []string) {
-	exit, failed := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...))
-	if !failed || strconv.Itoa(exit.ExitCode()) != args[0] {
-		ts.Fatalf("want exit status %s, got: %v", args[0], exit)
-	}
-}
-
-func startMaster(ts *testscript.TestScript, _ bool, _ []string) {
-	ts.Check(ts.Value("fleet").(*fleettest.Fleet).Up())
 }
