@@ -82,6 +82,8 @@ func DeclareThen[E, A, X, R any](info Info, run func(E, A) (X, error), finish fu
 // AsValue finishes a function whose result is anything that value.Of takes.
 func AsValue(result any, err error) (value.Value, error) { return value.Of(result), err }
 
+// Inlined, it would be repeated in each declaration.
+//
 //go:noinline
 func declare[E, R any](info Info, code any, finish func(any, error) (R, error)) *Func[E, R] {
 	return &Func[E, R]{Signature: Signature{Info: info, argsType: reflect.TypeOf(code).In(1)}, code: code, finish: finish}

@@ -2,6 +2,7 @@ package minion
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,7 +38,10 @@ func (d *daemon) arrive(s *session) {
 		}
 	}
 	pillarMayHoldWork, err := pubsub.Arrive.Ask(d.life, s.requests, pubsub.Arrival{Grains: pack.Of(grains)})
-	if err != nil {
+	if _, refused := errors.AsType[pubsub.Refusal](err); refused {
+		d.log.Warn("the master has not announced this minion's start: " + err.Error())
+		pillarMayHoldWork = true
+	} else if err != nil {
 		return // the next session tries again
 	}
 	d.automation.mu.Lock()

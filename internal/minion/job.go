@@ -28,7 +28,7 @@ type job struct {
 	live     io.Writer
 	progress func(step string)
 
-	restricted bool // as a daemon's jobs do, and not a call on the host
+	restricted bool // by a blackout in the pillar, as a daemon's jobs are and a call on the host is not
 
 	judged   sync.Once
 	mayWrite bool

@@ -17,7 +17,7 @@ import (
 	"brine/pubsub"
 )
 
-// ownFunctions are those that look into the minion itself.
+// ownFunctions returns those that look into the minion itself.
 func ownFunctions() []*modules.Func {
 	return append([]*modules.Func{
 		modules.Declare(function.Info{Name: "saltutil.running", Effect: function.Reads, Doc: "List the jobs that this minion is running."}, listJobs),

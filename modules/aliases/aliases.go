@@ -14,7 +14,7 @@ import (
 	"brine/modules/file"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{listAliases(), getTarget(), hasTarget(), setTarget(), rmAlias()}
 }

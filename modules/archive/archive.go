@@ -16,7 +16,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		list(), isEncrypted(), unzip(), zipFunc(), tarFunc(),

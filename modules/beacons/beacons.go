@@ -10,7 +10,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the beacons.* functions.
+// Functions returns the beacons.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "beacons.list", Effect: function.Reads, Doc: "List the beacons."}, list),

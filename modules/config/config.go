@@ -12,7 +12,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the config.* functions.
+// Functions returns the config.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "config.get", Effect: function.Pure, Example: "db:port 5432",

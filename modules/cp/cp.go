@@ -10,7 +10,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		getFile(), getURL(), getTemplate(), getDir(), getFileStr(),

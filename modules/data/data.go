@@ -10,7 +10,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the data.* functions.
+// Functions returns the data.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "data.update", Example: "release 7", Doc: "Store a value on the minion."}, update),

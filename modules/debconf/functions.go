@@ -9,7 +9,7 @@ import (
 	"brine/modules/fetch"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{getSelectionsFunc(), showFunc(), setFunc(), setFileFunc()}
 }

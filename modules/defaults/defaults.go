@@ -16,7 +16,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the defaults functions.
+// Functions returns the defaults functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "defaults.get", Doc: "Return a value from a formula's defaults.yaml or defaults.json.", Example: "core:users:root", Effect: function.Pure}, get),

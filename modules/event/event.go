@@ -14,7 +14,7 @@ import (
 	"brine/pubsub"
 )
 
-// Functions are the event.* functions.
+// Functions returns the event.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "event.send", Example: "shop/deploy/done version=7", Lacks: []string{"preload"},

@@ -14,7 +14,7 @@ import (
 	"brine/modules"
 )
 
-// EditFunctions are the execution functions that search and edit text.
+// EditFunctions returns the execution functions that search and edit text.
 func EditFunctions() []*modules.Func {
 	return []*modules.Func{
 		appendFunc(), prepend(), replace(), line(), blockreplace(), comment(), uncomment(), commentLine(),

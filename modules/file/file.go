@@ -8,7 +8,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return slices.Concat(nameFunctions(), testFunctions(), statFunctions(), ownerFunctions(), []*modules.Func{
 		mkdir(), makedirs(), makedirsPerms(), rmdir(), remove(), readdir(), diskusage(), find(),

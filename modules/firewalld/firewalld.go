@@ -11,7 +11,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "firewalld.reload_rules", Doc: "Put the permanent configuration into effect."},

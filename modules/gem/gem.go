@@ -19,7 +19,7 @@ import (
 // Unsupported is Salt's argument for rvm and rbenv, whose gem programs gem_bin can name.
 var Unsupported = []string{"ruby"}
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "gem.install", Doc: "Installs gems, and returns gem's output.", Example: "rake version=13.0.6", Lacks: Unsupported},

@@ -15,7 +15,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		declare("git.clone", function.Writes, "/srv/app https://git.example/app.git", "Clones a repository.", clone),

@@ -11,7 +11,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the grains.* functions.
+// Functions returns the grains.* functions.
 func Functions() []*modules.Func {
 	return append([]*modules.Func{
 		modules.Declare(function.Info{Name: "grains.items", Effect: function.Pure,

@@ -13,7 +13,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the hashutil functions.
+// Functions returns the hashutil functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "hashutil.digest", Doc: "Return the digest of a text.", Example: "'some text' sha256", Effect: function.Pure},

@@ -13,7 +13,7 @@ import (
 	"brine/modules/file"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{listHosts(), getIP(), getAlias(), hasPair(), addHost(), setHost(), rmHost(), setComment()}
 }

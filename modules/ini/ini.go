@@ -10,7 +10,7 @@ import (
 	"brine/modules/file"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{getIni(), getSection(), getOption(), setOption(), removeOption(), removeSection()}
 }

@@ -12,7 +12,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are those of the key module.
+// Functions returns those of the key module.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		declare("key.finger", "minion.pub", "Return the fingerprint of this minion's key, or nothing if it has none yet."),

@@ -10,7 +10,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the log functions.
+// Functions returns the log functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		declare("debug", slog.LevelDebug),

@@ -15,7 +15,7 @@ import (
 	"brine/targeting/rangeserver"
 )
 
-// Functions are the match.* functions.
+// Functions returns the match.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		byID(targeting.Glob, "Say whether the minion's id matches a glob.", "'web*'"),

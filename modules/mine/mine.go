@@ -14,7 +14,7 @@ import (
 	"brine/targeting"
 )
 
-// Functions are the mine.* functions.
+// Functions returns the mine.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "mine.get", Effect: function.Reads, Example: "'web*' network.ip_addrs",

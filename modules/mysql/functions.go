@@ -9,7 +9,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		declare("query", function.Writes, "shop 'SELECT * FROM orders'", "Runs a statement, and returns its rows as text, or how many it affected.", query),

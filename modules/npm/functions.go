@@ -12,7 +12,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "npm.install", Doc: "Installs packages, or a project's own, and returns npm's report.", Example: "typescript@5"}, install),

@@ -14,7 +14,7 @@ import (
 
 var encrypted = []string{"pillar_enc"}
 
-// Functions are the pillar.* functions.
+// Functions returns the pillar.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "pillar.get", Aliases: []string{"pillar.fetch"}, Effect: function.Pure, Example: "db:port 5432",

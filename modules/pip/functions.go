@@ -13,7 +13,7 @@ import (
 	"brine/modules/fetch"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "pip.install", Doc: "Installs Python packages, and returns how pip ended.",

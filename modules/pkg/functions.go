@@ -6,7 +6,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		installFunc(), removeFunc(), purgeFunc(), autoremoveFunc(), upgradeFunc(), refreshDBFunc(), holdFunc(), unholdFunc(), listHoldsFunc(),

@@ -10,7 +10,7 @@ import (
 	"brine/modules/cmd"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{listReposFunc(), getRepoFunc(), modRepoFunc(), delRepoFunc(), addRepoKeyFunc(), delRepoKeyFunc(), getRepoKeysFunc()}
 }

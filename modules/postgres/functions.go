@@ -11,7 +11,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		declare("psql_query", function.Writes, "'SELECT now()'", "Runs a query, and returns its rows with text for each column.", psqlQuery),

@@ -12,7 +12,7 @@ import (
 	"brine/modules/service"
 )
 
-// Functions holds test.provider.
+// Functions returns test.provider.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "test.provider", Effect: function.Reads, Example: "service",

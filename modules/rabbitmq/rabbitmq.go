@@ -19,7 +19,7 @@ type Node struct {
 	RunAs string `arg:"runas" doc:"The user who runs RabbitMQ's tools."`
 }
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "rabbitmq.list_vhosts", Doc: "List the virtual hosts.", Effect: function.Reads},

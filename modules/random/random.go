@@ -13,7 +13,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the random functions. Those that may go without a seed are not Pure.
+// Functions returns the random functions. Those that may go without a seed are not Pure.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "random.get_str", Doc: "Return a random text, fit for a password.", Example: "32 punctuation=False", Effect: function.Reads}, text),

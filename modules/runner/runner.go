@@ -11,7 +11,7 @@ import (
 	"brine/modules"
 )
 
-// Functions holds saltutil.runner.
+// Functions returns saltutil.runner.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "saltutil.runner", Example: "mine.get tgt='web*' fun=network.ip_addrs", Lacks: []string{"full_return", "jid"},

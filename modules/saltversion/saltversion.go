@@ -29,7 +29,7 @@ var dated = []string{"2014.1", "2014.7", "2015.5", "2015.8", "2016.3", "2016.11"
 
 const firstCounted = 3000
 
-// Functions are the salt_version.* functions.
+// Functions returns the salt_version.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "salt_version.get_release_number", Effect: function.Pure, Example: "Sodium",

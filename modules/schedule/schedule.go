@@ -12,7 +12,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the schedule.* functions.
+// Functions returns the schedule.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "schedule.list", Effect: function.Reads, Example: "return_yaml=False", Doc: "List the scheduled jobs."}, list),

@@ -16,7 +16,7 @@ import (
 	"brine/modules"
 )
 
-// Functions holds sdb.get.
+// Functions returns sdb.get.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "sdb.get", Effect: function.Reads, Example: "sdb://osenv/HOME",

@@ -8,7 +8,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the slsutil functions.
+// Functions returns the slsutil functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		pure("slsutil.update", "Merge one map into another, in place.", "'{a: {x: 1}}' '{a: {y: 2}}'", update),

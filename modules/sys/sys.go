@@ -12,7 +12,7 @@ import (
 	"brine/modules"
 )
 
-// Functions are the sys.* functions.
+// Functions returns the sys.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		describing(functions, "sys.doc", "Return the manual of execution functions.", manuals(FunctionManual)),

@@ -14,7 +14,7 @@ import (
 	"brine/modules/config"
 )
 
-// Functions are the test.* functions.
+// Functions returns the test.* functions.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{Name: "test.ping", Effect: function.Pure,

@@ -76,7 +76,7 @@ type createArgs struct {
 	Options
 }
 
-// Functions are the execution functions of this package.
+// Functions returns the execution functions of this package.
 func Functions() []*modules.Func {
 	return []*modules.Func{
 		modules.Declare(function.Info{

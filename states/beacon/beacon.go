@@ -12,7 +12,7 @@ import (
 	"brine/states"
 )
 
-// States are the beacon.* states.
+// States returns the beacon.* states.
 func States() []*states.Func {
 	return []*states.Func{
 		states.Declare(function.Info{Name: "beacon.present", Example: "- beacon_module: diskusage\n- /var: 90%\n- interval: 300\n- save: True",

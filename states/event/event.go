@@ -10,7 +10,7 @@ import (
 	"brine/states"
 )
 
-// States are the event.* states.
+// States returns the event.* states.
 func States() []*states.Func {
 	return []*states.Func{
 		states.Declare(function.Info{Name: "event.send", Aliases: []string{"event.fire_master"}, Lacks: []string{"preload"},

@@ -11,7 +11,7 @@ import (
 	"brine/states/fileplan"
 )
 
-// EditStates are the states that edit the text of a file.
+// EditStates returns the states that edit the text of a file.
 func EditStates() []*states.Func {
 	return []*states.Func{appendState(), prepend(), replace(), line(), blockreplace(), keyvalue(), comment(), uncomment(), patch()}
 }

@@ -16,7 +16,7 @@ import (
 	"brine/states/toolplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		toolplan.Declare(function.Info{Name: "gem.installed", Doc: "Ensures that a gem is installed.", Example: "- name: rake\n- version: '>= 13'", Lacks: gem.Unsupported}, installed),

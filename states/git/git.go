@@ -19,7 +19,7 @@ import (
 	"brine/states/toolplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{latestState(), clonedState(), detachedState(), presentState(), configSetState(), configUnsetState()}
 }

@@ -9,7 +9,7 @@ import (
 	"brine/states"
 )
 
-// States are the grains.* states.
+// States returns the grains.* states.
 func States() []*states.Func {
 	return []*states.Func{
 		states.Declare(function.Info{Name: "grains.present", Doc: "Give a grain a value.",

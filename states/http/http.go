@@ -27,7 +27,7 @@ type queryArgs struct {
 	http.Request
 }
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		declare("http.query", "Send an HTTP request, and fail unless the answer is as expected.", 0),

@@ -13,7 +13,7 @@ import (
 	"brine/states/fileplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{optionsPresent(), optionsAbsent(), sectionsPresent(), sectionsAbsent()}
 }

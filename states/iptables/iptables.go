@@ -13,7 +13,7 @@ import (
 	"brine/states/toolplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{chainPresent(), chainAbsent(), setPolicy(), flush(), appendRule(), insertRule(), deleteRule()}
 }

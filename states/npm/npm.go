@@ -15,7 +15,7 @@ import (
 	"brine/states/toolplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		toolplan.Declare(function.Info{Name: "npm.installed", Doc: "Ensures that Node packages are installed.", Example: "- name: typescript@5"}, installed),

@@ -18,7 +18,7 @@ type nameArgs struct {
 	rabbitmq.Node
 }
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		declare("rabbitmq_user.present", "Make sure that RabbitMQ has a user.", "- name: app\n- password: {{ pillar.mq_password }}\n- perms:\n  - /: ['.*', '.*', '.*']", userPresent),

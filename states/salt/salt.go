@@ -22,7 +22,7 @@ import (
 
 var lacks = []string{"ret", "ret_config", "ret_kwargs", "roster", "orchestration_jid"}
 
-// States are the salt.* states.
+// States returns the salt.* states.
 func States() []*states.Func {
 	return []*states.Func{
 		states.Declare(function.Info{Name: "salt.state", Lacks: lacks, Example: "- tgt: 'web*'\n- sls: [nginx]\n- batch: 25%",

@@ -12,7 +12,7 @@ import (
 	"brine/states"
 )
 
-// States are the schedule.* states.
+// States returns the schedule.* states.
 func States() []*states.Func {
 	return []*states.Func{
 		states.Declare(function.Info{Name: "schedule.present", Lacks: book.Lacks, Example: "- function: state.apply\n- hours: 1\n- splay: 600",

@@ -10,7 +10,7 @@ import (
 	"brine/states"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{runningState(), deadState(), enabledState(), disabledState(), maskedState(), unmaskedState(), modWatchState()}
 }

@@ -26,7 +26,7 @@ type deadArgs struct {
 	supervisord.Control
 }
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		toolplan.Declare(function.Info{Name: "supervisord.running", Doc: "Make sure that Supervisor runs a process.", Example: "- name: worker\n- watch:\n  - file: /etc/worker.ini"}, running),

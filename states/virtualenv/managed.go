@@ -17,7 +17,7 @@ import (
 	"brine/states/toolplan"
 )
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{toolplan.Declare(function.Info{
 		Name: "virtualenv.managed", Aliases: []string{"virtualenv.manage"}, Doc: "Ensures that a virtual environment exists, with its packages.",

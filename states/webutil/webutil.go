@@ -32,7 +32,7 @@ type existsArgs struct {
 	Update   bool   `arg:"update" doc:"Also set the password of a user who has another."`
 }
 
-// States are the state functions of this package.
+// States returns the state functions of this package.
 func States() []*states.Func {
 	return []*states.Func{
 		toolplan.Declare(function.Info{
