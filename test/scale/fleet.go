@@ -21,14 +21,16 @@ import (
 // which costs each handshake what a key of its own would.
 type simulated struct {
 	*fleettest.Fleet
-	key     keys.Public
-	stopped sync.WaitGroup
+	key      keys.Public
+	launcher *launcher
+	stopped  sync.WaitGroup
 }
 
 // withFleet runs some work on a fleet below dir, and then stops all that it has started.
 func withFleet(dir string, work func(context.Context, *simulated)) {
 	f := newSimulated(dir)
 	ctx, stop := context.WithCancel(context.Background())
+	defer f.launcher.Close()
 	defer f.stopped.Wait()
 	defer stop()
 	defer func() { check(f.Close()) }()
@@ -36,7 +38,7 @@ func withFleet(dir string, work func(context.Context, *simulated)) {
 }
 
 func newSimulated(dir string) *simulated {
-	f := &simulated{Fleet: must(fleettest.New(dir))}
+	f := &simulated{Fleet: must(fleettest.New(dir)), launcher: newLauncher(dir)}
 	f.key = must(keys.LoadPair(filepath.Join(dir, "pki"), "minion")).Public
 	check(f.ring().Prepare())
 	check(os.Mkdir(filepath.Join(dir, "pillar"), 0o755))
@@ -86,10 +88,9 @@ func (f *simulated) await(count int) {
 func (f *simulated) pingAll(count int) { f.expect(count, "True", "-t", "60", "*", "test.ping") }
 
 // expect runs ctl, whose output must hold a text count times.
-func (f *simulated) expect(count int, text string, args ...string) string {
-	output := must(f.Ctl(args...))
+func (f *simulated) expect(count int, text string, args ...string) {
+	output := f.launcher.ctl(args...)
 	if got := strings.Count(output, text); got != count {
 		check(fmt.Errorf("ctl %s gave %q %d times, and not %d", args, text, got, count))
 	}
-	return output
 }

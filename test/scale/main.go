@@ -25,10 +25,15 @@ func main() {
 	masters := flag.Int("masters", 1, "compare one master with this many")
 	bin := flag.String("bin", "bin", "the folder that holds master, minion and ctl")
 	bareIn := flag.String("bare-master", "", "be the bare master, with the key in this folder")
+	launchIn := flag.String("launcher", "", "start ctl on request, for the fleet in this folder")
 	flag.Parse()
 	log.SetFlags(0)
 	if *bareIn != "" {
 		serveBare(*bareIn)
+		return
+	}
+	if *launchIn != "" {
+		serveLauncher(*launchIn)
 		return
 	}
 	// Real minions do not share a heap, so they do not wait for each other's collections.

@@ -33,7 +33,7 @@ func (f *simulated) measure(ctx context.Context, count int) {
 	reportTime("ping all", median(pingAll))
 	reportTime("the same, until all are stored and acknowledged", median(func() {
 		pingAll()
-		must(f.Ctl("run", "jobs.active")) // waits until all is stored
+		f.launcher.ctl("run", "jobs.active") // waits until all is stored
 	}))
 	jid, _, _ := strings.Cut(strings.TrimPrefix(must(f.Ctl("--show-jid", "*", "test.ping")), "jid: "), "\n")
 	f.expect(count, "True", "run", "jobs.lookup_jid", jid)
@@ -62,7 +62,11 @@ func (f *simulated) measureTargets(inRack int) {
 func (f *simulated) manyJobs(count int) {
 	var jobs sync.WaitGroup
 	for n := range 200 {
-		jobs.Go(func() { f.expect(1, "hello", "-t", "60", fmt.Sprint("m", n%count), "cmd.run", "echo hello") })
+		jobs.Go(func() {
+			if output := must(f.Ctl("-t", "60", fmt.Sprint("m", n%count), "cmd.run", "echo hello")); !strings.Contains(output, "hello") {
+				check(fmt.Errorf("a job gave %q", output))
+			}
+		})
 	}
 	jobs.Wait()
 }
