@@ -19,10 +19,16 @@ var (
 	ReadMine   = Call[MineQuery, []MineEntry]{Kind: "mine query"}
 )
 
+// The keys, in a pillar or in grains, that forbid a minion work.
+const (
+	Blackout          = "minion_blackout"
+	BlackoutWhitelist = "minion_blackout_whitelist"
+	CommandBlacklist  = "cmd_blacklist_glob"
+	CommandWhitelist  = "cmd_whitelist_glob"
+)
+
 // StandingKeys are the keys of a pillar that its minion heeds outside jobs too: they ask for work, or forbid it.
-var StandingKeys = []string{
-	"mine_functions", "schedule", "beacons", "minion_blackout", "minion_blackout_whitelist", "cmd_blacklist_glob", "cmd_whitelist_glob",
-}
+var StandingKeys = []string{"mine_functions", "schedule", "beacons", Blackout, BlackoutWhitelist, CommandBlacklist, CommandWhitelist}
 
 // Arrival says that a daemon takes jobs.
 type Arrival struct {

@@ -35,7 +35,7 @@ func (m *master) pillarMayHoldWork() bool {
 	m.survey.Lock()
 	defer m.survey.Unlock()
 	if m.survey.began.Before(asked) {
-		// A restart brings thousands at once, and they are in no hurry.
+		// A restart brings thousands at once. The pause is short, because a new minion's first jobs wait for it.
 		time.Sleep(time.Until(m.survey.began.Add(100 * time.Millisecond)))
 		m.survey.began, m.survey.holdsWork = time.Now(), mentions(m.pillarView(), pubsub.StandingKeys)
 	}

@@ -18,8 +18,7 @@ import (
 // automation is what a daemon does by itself. It holds no timer while nothing is asked for.
 type automation struct {
 	mu          sync.Mutex
-	started     bool          // by the first session
-	arrived     chan struct{} // closes when it has
+	arrived     chan struct{} // closes with the first session's arrival
 	pillar      *value.Map    // the pubsub.StandingKeys of the last pillar
 	mine        *time.Timer
 	clock       *schedule.Clock
@@ -27,6 +26,15 @@ type automation struct {
 	stopBeacons context.CancelFunc
 	lastRun     int64 // Unix microseconds
 	unrecorded  atomic.Int32
+}
+
+func (a *automation) started() bool {
+	select {
+	case <-a.arrived:
+		return true
+	default:
+		return false
+	}
 }
 
 // arrive follows each subscription.
@@ -56,8 +64,7 @@ func (d *daemon) arrive(s *session) {
 	}
 	d.automation.mu.Lock()
 	defer d.automation.mu.Unlock()
-	if !d.automation.started {
-		d.automation.started = true
+	if !d.automation.started() {
 		close(d.automation.arrived)
 		d.startSchedule()
 		d.planBeacons()
@@ -91,7 +98,7 @@ func (d *daemon) followPillar(pillar *value.Map) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	old := a.pillar
-	if a.pillar = work; !a.started {
+	if a.pillar = work; !a.started() {
 		return
 	}
 	changed := func(key string) bool { return !value.Equal(old.At(key), work.At(key)) }

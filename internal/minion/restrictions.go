@@ -10,20 +10,15 @@ import (
 	"brine/pubsub"
 )
 
-const (
-	blackoutKey  = "minion_blackout"
-	whitelistKey = "minion_blackout_whitelist"
-)
-
 // commandLists limit commands in Salt. Brine lacks them, and does not run as if it had them.
-var commandLists = []string{"cmd_blacklist_glob", "cmd_whitelist_glob"}
+var commandLists = []string{pubsub.CommandBlacklist, pubsub.CommandWhitelist}
 
 // checkRestrictions refuses calls that some grains, or a pillar, rule out.
 func checkRestrictions(facts *value.Map, where string, calls []pubsub.Invocation) error {
 	for _, call := range calls {
-		if value.Truth(facts.At(blackoutKey)) && call.Function != "saltutil.refresh_pillar" &&
-			!slices.Contains(value.Strs(value.Listed(facts.At(whitelistKey))), call.Function) {
-			return fmt.Errorf("Minion in blackout mode. Set '%s' to False in its %s, or add %s to %s", blackoutKey, where, call.Function, whitelistKey)
+		if value.Truth(facts.At(pubsub.Blackout)) && call.Function != "saltutil.refresh_pillar" &&
+			!slices.Contains(value.Strs(value.Listed(facts.At(pubsub.BlackoutWhitelist))), call.Function) {
+			return fmt.Errorf("Minion in blackout mode. Set '%s' to False in its %s, or add %s to %s", pubsub.Blackout, where, call.Function, pubsub.BlackoutWhitelist)
 		}
 		for _, key := range commandLists {
 			if strings.HasPrefix(call.Function, "cmd.") && value.Truth(facts.At(key)) {
